@@ -3,7 +3,7 @@
 import contextlib
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -40,6 +40,7 @@ def play_scene(
     text_scale: float = 1.0,
     every_window: bool = False,
     film: "Callable[[Image], object] | None" = None,
+    other_scales: Sequence[float] = (),
 ) -> list[str]:
     """Plays one scene in a fresh app, and gives what did not fit on its screens. `film` gets each frame."""
     from companion.demo.driver import Driver
@@ -51,7 +52,7 @@ def play_scene(
         Settings().set("language", language)
         Settings().set("text_scale", text_scale)
         with contextlib.closing(Filmer(film, screenshots) if film else Driver(screenshots)) as driver:
-            inspector = Inspector(driver.shell, driver.settle, every_window)
+            inspector = Inspector(driver.shell, driver.settle, every_window, other_scales)
             driver.on_shot, driver.on_tap = inspector.at_shot, inspector.after_tap
             import_module(SCENES[name]).play(driver)
     return inspector.report()

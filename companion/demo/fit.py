@@ -1,7 +1,7 @@
 """Finds what does not fit on a screen, from its layout alone."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from kivy.core.window import Window
@@ -13,10 +13,11 @@ from kivy.uix.scrollview import ScrollView
 from kivy.uix.widget import Widget
 
 from companion.frontends.kivy.kit import typeface
-from companion.frontends.kivy.kit.controls import Tappable
+from companion.frontends.kivy.kit.controls import Button, Tappable
 from companion.frontends.kivy.kit.drawing import Drawn, paint_stale
 from companion.frontends.kivy.kit.layout import around, portrait
-from companion.frontends.kivy.kit.theme import TARGET
+from companion.frontends.kivy.kit.text import reword
+from companion.frontends.kivy.kit.theme import TARGET, look
 from companion.frontends.kivy.shell import Shell
 
 Size = tuple[int, int]
@@ -93,6 +94,17 @@ def resize(shell: Shell, size: Size) -> None:
     shell.refit()
 
 
+def rescale(front: Widget, scale: float) -> None:
+    """Another text size, without building anything again: only paragraphs and fitted buttons take their size from it."""
+    if scale == look.text_scale:
+        return
+    look.text_scale = scale
+    reword(front)
+    for widget in front.walk(restrict=True):
+        if isinstance(widget, Button):
+            widget.set()
+
+
 @contextlib.contextmanager
 def measuring_only() -> Iterator[None]:
     """Text is fitted to its place as ever, but not painted, which is most of a screen's cost."""
@@ -105,13 +117,20 @@ def measuring_only() -> Iterator[None]:
 
 
 class Inspector:
-    """Checks a scene's marked screens. With `every_window`, any other layout that a tap brings too, in all WINDOWS."""
+    """Checks a scene's marked screens. With `every_window`, any other layout that a tap brings too, in all WINDOWS.
 
-    def __init__(self, shell: Shell, settle: Callable[[], object], every_window: bool) -> None:
+    Each is checked at the text size that it is played in, and at the `other_scales`.
+    """
+
+    def __init__(
+        self, shell: Shell, settle: Callable[[], object], every_window: bool, other_scales: Sequence[float] = ()
+    ) -> None:
         self._shell, self._settle, self._every_window = shell, settle, every_window
+        self._scales = look.text_scale, *other_scales
         self._last_shot = "start"
         self._seen: set[object] = set()
-        self._found: dict[str, tuple[str, dict[str, None]]] = {}  # where each was first seen, and at which sizes
+        # By text size and fault: where it was first seen, and in which windows.
+        self._found: dict[tuple[float, str], tuple[str, dict[str, None]]] = {}
 
     def at_shot(self, name: str) -> None:
         self._last_shot = name
@@ -141,11 +160,18 @@ class Inspector:
 
     def _check(self, where: str) -> None:
         self._settle()
-        size = f"{Window.width}x{Window.height}"
-        found = faults(self._shell.front)
-        typing = [each for each in faults_while_typing(self._shell.front, self._settle) if each not in found]
-        for fault in found + [f"while typing, {each}" for each in typing]:
-            self._found.setdefault(fault, (where, {}))[1][size] = None
+        front, size = self._shell.front, f"{Window.width}x{Window.height}"
+        for scale in self._scales:
+            rescale(front, scale)
+            self._settle()
+            found = faults(front)
+            typing = [each for each in faults_while_typing(front, self._settle) if each not in found]
+            for fault in found + [f"while typing, {each}" for each in typing]:
+                self._found.setdefault((scale, fault), (where, {}))[1][size] = None
+        rescale(front, self._scales[0])
 
     def report(self) -> list[str]:
-        return [f"{where} at {' '.join(sizes)}: {fault}" for fault, (where, sizes) in self._found.items()]
+        return [
+            f"{where} at {' '.join(sizes)}{f', {scale:.0%}' if scale != 1 else ''}: {fault}"
+            for (scale, fault), (where, sizes) in self._found.items()
+        ]

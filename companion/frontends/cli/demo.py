@@ -70,14 +70,14 @@ def _check_fit(scenes: tuple[str, ...], language: str | None, text_size: int | N
     from companion.demo.fit import measuring_only
     from companion.frontends.kivy.settings import TEXT_SCALES
 
-    count = 0
+    count, (largest, *others) = 0, [text_size / 100] if text_size else TEXT_SCALES[::-1]
     with measuring_only():
         for code in [language] if language else LANGUAGES:
-            for scale in [text_size / 100] if text_size else reversed(TEXT_SCALES):
-                for scene in scenes:
-                    for fault in play_scene(scene, code, None, scale, every_window=True):
-                        click.echo(f"{code}, {scale:.0%}, {fault}", err=True)
-                        count += 1
+            for scene in scenes:
+                for fault in play_scene(scene, code, None, largest, every_window=True, other_scales=others):
+                    click.echo(f"{code}, {fault}", err=True)
+                    count += 1
+            for scale in (largest, *others):
                 click.echo(f"Checked: {code}, {scale:.0%}")
     if count:
         raise click.ClickException(f"Things that do not fit: {count}.")
