@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from kivy.core.window import Window
+from kivy.metrics import dp
 from kivy.uix.widget import Widget
 from PIL import Image
 
@@ -45,9 +47,10 @@ class EndingScreen(Screen):
 
     def actions(self) -> list[Widget]:
         small = partial(Button, kind="quiet", fit=True, height=TARGET)
+        note, picture = ("", "") if Window.width < dp(760) else (_("Note"), _("Picture"))  # the title needs the room
         return [
-            small(_("Note"), partial(ask_note, self.shell, self._keeper, self.update), "note", icon="edit"),
-            small(_("Picture"), self._save_picture, "picture", icon="photo"),
+            small(note, partial(ask_note, self.shell, self._keeper, self.update), "note", icon="edit"),
+            small(picture, self._save_picture, "picture", icon="photo"),
             small("BG Stats", self._log, "bg-stats", icon="phone"),
         ]
 
