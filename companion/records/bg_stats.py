@@ -38,7 +38,7 @@ def link(game: Game, started: datetime, occasion: Occasion, entrants: Sequence[E
     play = _play(game, started, occasion, entrants)
     whole = len(_address(play)) <= LONGEST
     if not whole:
-        play.pop("comments", None)
+        play["comments"] = ""
     while len(_address(play)) > LONGEST:
         longest = max(play["players"], key=lambda player: len(quote(player["name"])))
         if len(longest["name"]) == 1:
@@ -53,25 +53,34 @@ def _address(play: dict[str, Any]) -> str:
 
 
 def _play(game: Game, started: datetime, occasion: Occasion, entrants: Sequence[Entrant]) -> dict[str, Any]:
-    known = {"durationMin": occasion.minutes, "comments": occasion.note}
+    """Its Android app is reported to refuse a play that lacks "optional" fields, so what we do not know is 0 or empty."""
     return {
         "sourceName": _SOURCE,
         "sourcePlayId": occasion.id,
         "playDate": f"{(occasion.until or started).astimezone(UTC):%Y-%m-%d %H:%M:%S}",
-        **{key: value for key, value in known.items() if value},
-        "game": {"name": game.title, "sourceGameId": game.name, "highestWins": True, "noPoints": not game.scored},
+        "durationMin": occasion.minutes or 0,
+        "comments": occasion.note,
+        "location": "",
+        "board": "",
+        "game": {
+            "name": game.title,
+            "sourceGameId": game.name,
+            "bggId": 0,
+            "highestWins": True,
+            "noPoints": not game.scored,
+        },
         "players": list(map(_player, entrants)),
     }
 
 
 def _player(entrant: Entrant) -> dict[str, Any]:
-    known = {"score": entrant.score, "rank": entrant.rank, "role": entrant.role or None}
     return {
         "name": entrant.name,
         # BG Stats remembers whom an id stands for, so it is the same in every game.
         "sourcePlayerId": hashlib.sha256(fields.fold(entrant.name).encode()).hexdigest()[:8],
-        # Its Android app is reported to need these two, though they are documented as optional.
         "startPlayer": entrant.first,
         "winner": entrant.won,
-        **{key: value for key, value in known.items() if value is not None},
+        "score": entrant.score or 0,
+        "rank": entrant.rank or 0,
+        "role": entrant.role,
     }

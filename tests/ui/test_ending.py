@@ -84,7 +84,15 @@ def test_eight_long_and_foreign_names_are_read_from_the_code_on_the_screen(app, 
         "playDate": "2024-01-05 19:15:00",
         "durationMin": 1,
         "comments": "Très serré & fun",
-        "game": {"name": "Master Thieves", "sourceGameId": "master-thieves", "highestWins": True, "noPoints": False},
+        "location": "",
+        "board": "",
+        "game": {
+            "name": "Master Thieves",
+            "sourceGameId": "master-thieves",
+            "bggId": 0,
+            "highestWins": True,
+            "noPoints": False,
+        },
     }
     assert tuple(each["name"] for each in players) == FOREIGN
     assert [(each["score"], each["rank"], each["winner"]) for each in players[:4]] == [
@@ -100,7 +108,7 @@ def test_names_too_long_for_any_code_are_shortened_and_the_screen_says_so(app):
     names = [chr(0x4E00 + seat) * 60 for seat in range(8)]
     show(app, score_sheet(dict.fromkeys(names, 1)), "A note")
     play = scanned(app)
-    assert "comments" not in play and app.shows("may be shortened")
+    assert play["comments"] == "" and app.shows("may be shortened")
     assert all(
         name.startswith(each["name"]) and len(each["name"]) > 9
         for name, each in zip(names, play["players"], strict=True)
@@ -118,7 +126,8 @@ def test_a_renamed_player_is_in_the_ending_and_its_code(app, game):
     play = scanned(app)
     first = play["players"][0]
     assert (first["name"], first["startPlayer"], play["game"]["noPoints"]) == ("Chloé", True, game == "fuga")
-    assert first.get("role") == {"fuga": "Criminals"}.get(game) and "durationMin" not in play
+    assert (first["role"], play["durationMin"]) == ({"fuga": "Criminals", "thieves": ""}[game], 0)
+    assert first.keys() == {"name", "sourcePlayerId", "startPlayer", "winner", "score", "rank", "role"}
 
 
 def test_the_saved_picture_holds_the_whole_result_even_during_the_reveal(app, tmp_path):
