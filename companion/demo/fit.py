@@ -95,7 +95,7 @@ def resize(shell: Shell, size: Size) -> None:
 
 
 def rescale(front: Widget, scale: float) -> None:
-    """Another text size, without building anything again: only paragraphs and fitted buttons take their size from it."""
+    """Another text size, with nothing built again: only paragraphs and fitted buttons take their size from it."""
     if scale == look.text_scale:
         return
     look.text_scale = scale

@@ -53,7 +53,7 @@ def _address(play: dict[str, Any]) -> str:
 
 
 def _play(game: Game, started: datetime, occasion: Occasion, entrants: Sequence[Entrant]) -> dict[str, Any]:
-    """Its Android app is reported to refuse a play that lacks "optional" fields, so what we do not know is 0 or empty."""
+    """Its Android app is reported to refuse a play that lacks "optional" fields, so the unknown is 0 or empty."""
     return {
         "sourceName": _SOURCE,
         "sourcePlayId": occasion.id,
