@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 
 BUNDLING := build/bundle/venv
 
-.PHONY: run test lint bundle bundle-test bundle-windows
+.PHONY: run test lint bundle bundle-test bundle-windows apk
 
 run: $(VENV)/.app
 	@sh tools/system-packages.sh app
@@ -31,6 +31,12 @@ bundle-test: bundle
 bundle-windows: $(BUNDLING)/needs.txt
 	@sh tools/system-packages.sh wine
 	PYTHON=$(BUNDLING)/bin/python sh tools/bundle/wine.sh $(STEPS)
+
+# python-for-android breaks its pip in an environment left from an earlier build. Its pull request 3360 clears it too.
+apk:
+	@sh tools/system-packages.sh android
+	rm -rf .buildozer/android/platform/build-*/build/venv
+	buildozer -v android debug
 
 # Made afresh, since a package that is no longer wanted would still be bundled.
 $(BUNDLING)/needs.txt: pyproject.toml tools/bundle/needs.py

@@ -1,4 +1,4 @@
-# Builds the Android app: see docs/install.md.
+# For `make apk`: see docs/developers/bundles.md.
 [app]
 title = Table Companion
 package.name = tablecompanion
@@ -13,12 +13,11 @@ source.exclude_patterns = Makefile
 
 # Up to libwebp these have recipes (Pillow reads WebP only if that is named). The rest are pure Python, and all must be
 # listed: python-for-android cannot work out what they need, because usbserial4a has no wheel.
-requirements = python3,kivy,pyjnius,android,numpy,opencv,pillow,libwebp,attrs,cattrs,typing_extensions,filelock,platformdirs,microdot,segno,pyserial,usb4a,usbserial4a,python-bidi==0.4.2,six
+requirements = python3,kivy,pyjnius,android,numpy==v2.3.5,opencv,pillow,libwebp,attrs,cattrs,typing_extensions,filelock,platformdirs,microdot,segno,pyserial,usb4a,usbserial4a,python-bidi==0.4.2,six
 # python-bidi has needed Rust since 0.5. Android draws text itself, and needs no uharfbuzz.
-# Release 2026.05.09 (Kivy 2.3.1, NumPy 2.3, OpenCV 4.12, Pillow 11.3) breaks its own pip when it installs pure Python
-# packages a second time. This is the later commit that mends it: kivy/python-for-android#3360.
-p4a.branch = develop
-p4a.commit = d2ee8c5
+# The recipe's NumPy 2.3.0 lacks an #include that Android's C++ library may not make up for. Its version is a git tag.
+# Release 2026.05.09, whose recipes give Kivy 2.3.1, OpenCV 4.12 and Pillow 11.3.
+p4a.commit = 58d21141f17c889bf8585f5665921d72028f8831
 
 icon.filename = %(source.dir)s/companion/frontends/kivy/pictures/icon.png
 presplash.filename = %(source.dir)s/companion/frontends/kivy/pictures/icon.png
@@ -40,6 +39,7 @@ android.api = 34
 # NumPy's recipe needs 24 (Android 7).
 android.minapi = 24
 android.ndk_api = 24
+# With a second one, this release would break its own pip: see `apk` in the Makefile.
 android.archs = arm64-v8a
 
 [buildozer]

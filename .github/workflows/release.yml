@@ -78,9 +78,7 @@ jobs:
           distribution: temurin
           java-version: "17"
       - name: Install Buildozer
-        run: |
-          sh tools/system-packages.sh android
-          python -m pip install "buildozer~=1.6" legacy-cgi setuptools cython==0.29.34
+        run: python -m pip install "buildozer~=1.6" legacy-cgi setuptools cython==0.29.34
       # Android updates an app only with one signed by the same key, and uninstalling deletes the games.
       - name: Take the signing key, if the repository has one
         env:
@@ -91,7 +89,7 @@ jobs:
       - name: Build
         env:
           APP_ANDROID_ACCEPT_SDK_LICENSE: "True"
-        run: buildozer -v android debug
+        run: make apk
       - name: Look inside
         run: |
           aapt=$(find ~/.buildozer/android/platform/android-sdk/build-tools -name aapt | sort | tail -n 1)
