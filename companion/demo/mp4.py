@@ -10,7 +10,7 @@ import numpy as np
 from PIL import Image
 
 from companion.core.errors import Refusal
-from companion.records.disk import saving
+from companion.records.disk import move, saving
 
 
 @contextlib.contextmanager
@@ -44,4 +44,4 @@ def recording(path: Path, size: tuple[int, int], frames_a_second: int) -> Iterat
         if written != count:
             raise Refusal(f"{path} could not be written to its end. Is the disk full?")
         with saving(path):
-            draft.replace(path)
+            move(draft, path)

@@ -72,6 +72,14 @@ def patiently(action: Callable[[], Result]) -> Result:
     return action()
 
 
+def move(path: Path, to: Path) -> None:
+    patiently(lambda: path.replace(to))
+
+
+def remove(path: Path) -> None:
+    patiently(lambda: path.unlink(missing_ok=True))
+
+
 def write_whole(path: Path, data: bytes) -> None:
     with writing(path) as file:
         file.write(data)
@@ -92,7 +100,7 @@ def writing(path: Path) -> Iterator[BinaryIO]:
                     yield file
                     file.flush()
                     os.fsync(file.fileno())
-                patiently(lambda: draft.replace(path))
+                move(draft, path)
             finally:
                 _our_drafts.discard(draft.name)
                 with contextlib.suppress(OSError):  # the next write clears it

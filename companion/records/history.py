@@ -216,8 +216,8 @@ def delete(path: Path) -> None:
     """Refuses a game that another copy of the app has open."""
     with contextlib.closing(Journal(path)):
         try:
-            disk.patiently(lambda: path.unlink(missing_ok=True))
-            disk.passes_file(path).unlink(missing_ok=True)
+            disk.remove(path)
+            disk.remove(disk.passes_file(path))
         except OSError as error:
             raise Refusal(_("The game could not be deleted: {cause}.").format(cause=error.strerror)) from None
 

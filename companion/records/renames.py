@@ -62,7 +62,7 @@ class Renames:
 
 def take_back(rename: Rename) -> None:
     with disk.saving(rename.path):
-        rename.path.unlink(missing_ok=True)
+        disk.remove(rename.path)
 
 
 def _read(path: Path) -> Rename:

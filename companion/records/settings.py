@@ -85,6 +85,6 @@ class Settings:
             if disk.newer_format(self.path):
                 return
             with contextlib.suppress(OSError):
-                self.path.rename(self.path.with_name(f"settings-damaged-{secrets.token_hex(3)}.json"))
+                disk.move(self.path, self.path.with_name(f"settings-damaged-{secrets.token_hex(3)}.json"))
         disk.save_json(self.path, self._values)
         self._unsaved = {}

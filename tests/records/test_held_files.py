@@ -10,6 +10,7 @@ import pytest
 from companion.core.errors import NotSaved
 from companion.demo import past
 from companion.records import disk, history
+from companion.records.settings import Settings
 from tests.records.helpers import record
 
 
@@ -28,7 +29,7 @@ def scan(monkeypatch):
 
     if sys.platform != "win32":
         monkeypatch.setattr(disk, "sys", SimpleNamespace(platform="win32", maxsize=sys.maxsize))
-        for name in ("replace", "unlink"):
+        for name in ("rename", "replace", "unlink"):
             monkeypatch.setattr(Path, name, refusing(getattr(Path, name)))
 
     with contextlib.ExitStack() as files:
@@ -68,3 +69,11 @@ def test_deleting_a_game_waits_too(scan):
     pauses = scan(game, 2)
     history.delete(game)
     assert (game.exists(), len(pauses)) == (False, 2)
+
+
+def test_damaged_settings_are_still_set_aside_and_not_written_over(scan, home):
+    disk.write_whole(home / "settings.json", b"{damaged")
+    settings = Settings()
+    scan(home / "settings.json", 2)
+    settings.set("mute", True)
+    assert [path.read_bytes() for path in home.glob("settings-damaged-*")] == [b"{damaged"]

@@ -149,13 +149,13 @@ def _replace(path: Path, document: Line) -> None:
             disk.load_json(path)
         except Malformed:
             with disk.saving(path):
-                path.rename(path.with_stem(f"{path.stem}-unread-{new_id()}"))
+                disk.move(path, path.with_stem(f"{path.stem}-unread-{new_id()}"))
     disk.save_json(path, document)
 
 
 def _remove(path: Path) -> None:
     with disk.saving(path):
-        path.unlink(missing_ok=True)
+        disk.remove(path)
 
 
 def _map_path(board_id: str) -> Path:

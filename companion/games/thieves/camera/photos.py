@@ -141,8 +141,8 @@ def delete_confirmed() -> None:
 def _delete(kept: Iterable[Path]) -> None:
     for photo in kept:
         with disk.saving(photo):
-            photo.unlink(missing_ok=True)
-            photo.with_suffix(".json").unlink(missing_ok=True)
+            disk.remove(photo)
+            disk.remove(photo.with_suffix(".json"))
 
 
 def export_confirmed(path: Path) -> None:
