@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from tools.bundle import contents
@@ -15,6 +16,7 @@ from tools.bundle.needs import ROOT
 PROGRAMS = {"linux": "companion", "windows": "companion.com", "macos": "Table Companion.app/Contents/MacOS/companion"}
 _KEPT = ("DISPLAY", "XAUTHORITY", "SYSTEMROOT", "TEMP", "USERPROFILE", "HOME", "KIVY_GL_", "WINE", "OMP_", "OPENCV_")
 _WINDOWED = 2  # the subsystem in the header of a Windows program that has no console
+_OPENING_SECONDS = 120
 
 
 def unpack(into: Path) -> Path:
@@ -31,6 +33,21 @@ def expect(holds: object, what: str) -> None:
     if not holds:
         sys.exit(f"Not so: {what}")
     print(f"ok: {what}", flush=True)
+
+
+def opens(program: Path, environment: dict[str, str]) -> bool:
+    """Starts it as a double-click does. The app sweeps half-written files away once its first screen is drawn."""
+    draft = Path(environment["COMPANION_HOME"], ".0123456789ab.part")
+    draft.parent.mkdir(exist_ok=True)
+    draft.touch()
+    unseen = {"SDL_VIDEODRIVER": "offscreen"} if contents.SYSTEM == "linux" else {}
+    deadline = time.monotonic() + _OPENING_SECONDS
+    with subprocess.Popen([program], env=environment | unseen) as app:
+        while draft.exists() and app.poll() is None and time.monotonic() < deadline:
+            time.sleep(0.2)
+        opened = not draft.exists() and app.poll() is None
+        app.kill()
+    return opened
 
 
 def use(folder: Path, scratch: Path, draws: bool) -> None:
@@ -57,6 +74,8 @@ def use(folder: Path, scratch: Path, draws: bool) -> None:
         program = (folder / "companion.exe").read_bytes()
         expect(program[int.from_bytes(program[60:64], "little") + 92] == _WINDOWED, "companion.exe has no console")
     if draws:
+        clicked = "companion.exe" if contents.SYSTEM == "windows" else PROGRAMS[contents.SYSTEM]
+        expect(opens(folder / clicked, environment), "with no arguments it opens the app")
         screens = contents.WORK / "screens"
         shutil.rmtree(screens, ignore_errors=True)
         print(run("demo", "--screenshots", screens), end="")
@@ -66,7 +85,7 @@ def use(folder: Path, scratch: Path, draws: bool) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--no-graphics", action="store_true", help="leave out the demo, where nothing can be drawn")
+    parser.add_argument("--no-graphics", action="store_true", help="leave out the app and the demo")
     parser.add_argument("--beside", type=Path, help="a library to put beside the program, as Wine needs")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
