@@ -11,6 +11,8 @@ from companion.frontends.kivy.home import HomeScreen
 from companion.frontends.kivy.kit import motion
 
 _AFTER_A_FRAME = 0.05  # seconds: the frame is out, and the next tap is some way off
+_YOUNG = 3000  # new objects that are worth a round of their own
+_ROUNDS = 3  # of those, before everything is looked through
 
 
 class FirstScreen(HomeScreen):
@@ -44,10 +46,15 @@ def _set_code_aside(_nothing: None) -> None:
 
 
 def tidy(*_args: object) -> None:
-    """Frees the widgets of earlier screens. Left alone, Python does ten screens at once, in the middle of a tap."""
-    _young, rounds_since, _old = gc.get_count()
-    if rounds_since and not EventLoop.touches and not motion.moving():
+    """Frees the widgets of earlier screens. Left alone, Python would do so in the middle of a tap.
+
+    The newest objects take so little time that they can be looked through between two frames of a motion.
+    """
+    young, rounds_since, _old = gc.get_count()
+    if rounds_since >= _ROUNDS and not EventLoop.touches and not motion.moving():
         gc.collect()
+    elif young > _YOUNG:
+        gc.collect(0)
 
 
 def tidy_between_taps() -> None:

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 from kivy.clock import Clock
 from kivy.core.window import Window
-from kivy.graphics import Color, Rectangle
 from kivy.metrics import dp
 from kivy.uix.floatlayout import FloatLayout
 from kivy.uix.widget import Widget
@@ -17,14 +16,14 @@ from kivy.uix.widget import Widget
 from companion.core.errors import NotSaved, Refusal, as_refusal
 from companion.core.language import chosen_language
 from companion.core.messages import Words
-from companion.frontends.kivy.kit import art, motion
+from companion.frontends.kivy.kit import backdrop, motion
 from companion.frontends.kivy.kit.dialogs import Dialogs
-from companion.frontends.kivy.kit.drawing import Drawn, paint_stale
+from companion.frontends.kivy.kit.drawing import Box, Drawn, paint_stale
 from companion.frontends.kivy.kit.layout import Panel, portrait, short
 from companion.frontends.kivy.kit.page import Page
 from companion.frontends.kivy.kit.taps import Taps
 from companion.frontends.kivy.kit.text import Paragraph, reword
-from companion.frontends.kivy.kit.theme import WHITE, look
+from companion.frontends.kivy.kit.theme import look
 from companion.frontends.kivy.kit.words import _
 from companion.frontends.web.addresses import LOOPBACK
 from companion.records.settings import Settings
@@ -37,8 +36,8 @@ TOAST_SECONDS = 4
 class Shell(Drawn, FloatLayout):
     def __init__(self) -> None:
         super().__init__()
-        # Building a screen makes thousands of objects, and the usual threshold would collect many times in one tap.
-        gc.set_threshold(8000, 10, 10)
+        # Building a screen makes thousands of objects. `idle.tidy` collects between taps, long before this would.
+        gc.set_threshold(25_000, 10, 2)
         self.settings = Settings()
         self.screens: list[Page] = []
         self.dialogs = Dialogs(self, self.clear_toast)
@@ -47,11 +46,12 @@ class Shell(Drawn, FloatLayout):
         self.phones_host = LOOPBACK  # only the app itself listens on the network, and never the demo
         self.jobs = 0
         self.watchers: list[Callable[[], None]] = []  # told whenever another screen comes to the top
+        self._hidden: Box | None = None
         self._toast: Panel | None = None
         self._toast_timer = Clock.create_trigger(self.clear_toast, TOAST_SECONDS)
         self._shape, self._fitted = (portrait(), short()), tuple(Window.size)
         self._refit_soon = Clock.create_trigger(self.refit, 0.2)
-        self._window_events = {"on_draw": paint_stale, "on_keyboard": self._key, "on_resize": self._resized}
+        self._window_events = {"on_draw": self._paint, "on_keyboard": self._key, "on_resize": self._resized}
         Window.bind(**self._window_events)
         self.apply_settings()
 
@@ -64,9 +64,15 @@ class Shell(Drawn, FloatLayout):
         for notice in filter(None, (*self.dialogs, self._toast)):
             reword(notice)
 
+    def _paint(self, _window: object) -> None:
+        paint_stale()
+        if (hidden := backdrop.hidden_part()) != self._hidden:
+            self._hidden = hidden
+            self.redraw()
+            paint_stale()
+
     def draw(self) -> None:
-        Color(*WHITE)
-        Rectangle(texture=art.backdrop(look.palette), pos=self.pos, size=self.size)
+        backdrop.draw_backdrop(look.palette, self.box, self._hidden)
 
     @property
     def screen(self) -> Page:

@@ -4,6 +4,7 @@ import math
 import random
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from kivy.graphics.texture import Texture
@@ -15,12 +16,12 @@ Point = tuple[float, float]
 PICTURES = Path(__file__).parent.parent / "pictures"
 
 
-def _ink(colour: Colour) -> tuple[int, ...]:
+def ink(colour: Colour) -> tuple[int, ...]:
     return tuple(round(255 * part) for part in colour)
 
 
 def texture_of(image: Image.Image) -> Texture:
-    data = image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM).tobytes()
+    data = (image if image.mode == "RGBA" else image.convert("RGBA")).tobytes("raw", "RGBA", 0, -1)  # bottom row first
     # Kivy calls back on first use, and again if Android drops the graphics context during a pause.
     return Texture.create(
         size=image.size, colorfmt="rgba", callback=lambda texture: texture.blit_buffer(data, colorfmt="rgba")
@@ -62,6 +63,11 @@ def _shrunk(name: str, step: int) -> Image.Image:
 def fitted(name: str, width: float) -> Texture:
     """For showing about that many pixels wide."""
     return _fitted(name, _step(width / master(name).width))
+
+
+def fitted_image(name: str, width: float) -> Image.Image:
+    """The same, to go into a larger picture."""
+    return _shrunk(name, _step(width / master(name).width))
 
 
 @lru_cache(maxsize=96)
@@ -109,23 +115,23 @@ class Painter:
         return max(1, round(width * self._scale))
 
     def polygon(self, points: Iterable[Point], colour: Colour) -> None:
-        self._draw.polygon(self._at(points), fill=_ink(colour))
+        self._draw.polygon(self._at(points), fill=ink(colour))
 
     def line(self, points: Iterable[Point], colour: Colour, width: float) -> None:
         corners = list(points)
-        self._draw.line(self._at(corners), fill=_ink(colour), width=self._thick(width))
+        self._draw.line(self._at(corners), fill=ink(colour), width=self._thick(width))
         for corner in corners:
             self.disc(corner, width / 2 - 0.5 / self._scale, colour)
 
     def disc(self, centre: Point, radius: float, colour: Colour) -> None:
-        self._draw.ellipse(self._around(centre, max(0, radius)), fill=_ink(colour))
+        self._draw.ellipse(self._around(centre, max(0, radius)), fill=ink(colour))
 
     def arc(self, centre: Point, radius: float, angles: Point, colour: Colour, width: float) -> None:
         """Angles are degrees, clockwise from three o'clock."""
-        self._draw.arc(self._around(centre, radius + width / 2), *angles, fill=_ink(colour), width=self._thick(width))
+        self._draw.arc(self._around(centre, radius + width / 2), *angles, fill=ink(colour), width=self._thick(width))
 
     def rounded(self, corner: Point, far: Point, radius: float, colour: Colour) -> None:
-        self._draw.rounded_rectangle(self._at([corner, far]), radius * self._scale, fill=_ink(colour))
+        self._draw.rounded_rectangle(self._at([corner, far]), radius * self._scale, fill=ink(colour))
 
     def image(self) -> Image.Image:
         return self._image.convert("RGBa").reduce(self._oversize).convert("RGBA")
@@ -137,6 +143,27 @@ class Painter:
 @lru_cache(maxsize=256)
 def plate(fill: Colour, edge: Colour, radius: int, line: float = 1, sheen: float = 0) -> Texture:
     """A rounded plate to stretch as a BorderImage with a border of `radius + 2`. `sheen` lights it from above."""
+    return texture_of(_plate(fill, edge, radius, line, sheen))
+
+
+@lru_cache(maxsize=16)
+def plate_image(fill: Colour, edge: Colour, radius: int, line: float, size: tuple[int, int]) -> Image.Image:
+    """The same plate, stretched already, to go into a larger picture."""
+    small, whole = _plate(fill, edge, radius, line, 0), Image.new("RGBA", size)
+
+    def thirds(length: int) -> list[tuple[int, int]]:
+        border = min(radius + 2, min(size) // 2)
+        return list(pairwise((0, border, length - border, length)))
+
+    for (left, right), (west, east) in zip(thirds(small.width), thirds(size[0]), strict=True):
+        for (top, low), (north, south) in zip(thirds(small.height), thirds(size[1]), strict=True):
+            if east > west and south > north:
+                part = small.crop((left, top, right, low))
+                whole.paste(part.resize((east - west, south - north), Image.Resampling.NEAREST), (west, north))
+    return whole
+
+
+def _plate(fill: Colour, edge: Colour, radius: int, line: float, sheen: float) -> Image.Image:
     width, height = 2 * radius + 8, 2 * radius + 36
     painter = Painter((width, height), (width, height))
     painter.rounded((0, 0), (width - 0.3, height - 0.3), radius, edge)
@@ -144,9 +171,9 @@ def plate(fill: Colour, edge: Colour, radius: int, line: float = 1, sheen: float
     image = painter.image()
     if sheen:
         ramp = Image.linear_gradient("L").resize(image.size)
-        shade = ImageOps.colorize(ramp, "white", _ink(mixed(WHITE, BLACK, sheen))[:3]).convert("RGBA")
+        shade = ImageOps.colorize(ramp, "white", ink(mixed(WHITE, BLACK, sheen))[:3]).convert("RGBA")
         image = ImageChops.multiply(image, shade)
-    return texture_of(image)
+    return image
 
 
 @lru_cache(maxsize=4)
@@ -166,4 +193,6 @@ def backdrop(palette: Palette) -> Texture:
             pile = Image.frombytes("L", grain, noise.randbytes(grain[0] * grain[1]))
             pile = pile.resize(size, Image.Resampling.BICUBIC).point([level // depth for level in range(256)])
             pool = ImageChops.add(pool, pile)
-    return texture_of(ImageOps.colorize(pool, _ink(palette.glow)[:3], _ink(palette.ground)[:3]))
+    texture = texture_of(ImageOps.colorize(pool, ink(palette.glow)[:3], ink(palette.ground)[:3]))
+    texture.min_filter = texture.mag_filter = "nearest"  # it is too faint for smoothing to show
+    return texture

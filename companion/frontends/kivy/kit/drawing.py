@@ -23,7 +23,7 @@ def forget_discarded() -> None:
         del _stale[widget]
 
 
-def paint_stale(*_args: object) -> None:
+def paint_stale() -> None:
     """Runs just before the window draws. Layouts move a widget many times a frame, and only the last counts."""
     forget_discarded()
     while _stale:

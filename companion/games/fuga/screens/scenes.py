@@ -3,17 +3,19 @@
 from typing import Any
 
 from kivy.graphics import Color, Rectangle
+from kivy.metrics import dp
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 
 from companion.frontends.kivy.kit.art import picture
-from companion.frontends.kivy.kit.drawing import Drawn, draw_plate, inset
+from companion.frontends.kivy.kit.backdrop import Solid, unblended
+from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_plate, inset
 from companion.frontends.kivy.kit.layout import column, portrait, short
 from companion.frontends.kivy.kit.theme import NOIR, WHITE
 from companion.games.fuga import GAME
 
 
-class Scene(Drawn, BoxLayout):
+class Scene(Solid, BoxLayout):
     """A framed panel that fills the screen, with a column of content over it."""
 
     def __init__(self, *children: Widget | None, alarm: bool = False, **options: Any) -> None:
@@ -21,12 +23,20 @@ class Scene(Drawn, BoxLayout):
         self.alarm = alarm
         self.add_widget(column(*children, pad=16 if short() else 30, gap=12))
 
+    def covers(self) -> Box:
+        return inset(self.box, 3)
+
     def draw(self) -> None:
-        draw_plate(self.box, NOIR.text)
-        x, y, width, height = inset(self.box, 3)
+        x, y, width, height = self.box
+        rim = dp(12)  # wide enough for the frame's round corners
+        for left, low in ((x, y), (x + width - rim, y + height - rim)):
+            draw_plate((left, y, rim, height), NOIR.text)
+            draw_plate((x, low, width, rim), NOIR.text)
+        x, y, width, height = self.covers()
         Color(*WHITE)
         shape, mood = "tall" if portrait() else "wide", "alarm" if self.alarm else "calm"
-        Rectangle(texture=picture(f"skyline-{shape}-{mood}"), pos=(x, y), size=(width, height))
+        with unblended():
+            Rectangle(texture=picture(f"skyline-{shape}-{mood}"), pos=(x, y), size=(width, height))
 
 
 class Rooftops(Drawn):

@@ -11,9 +11,10 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from companion.frontends.kivy.kit.art import Point
+from companion.frontends.kivy.kit.backdrop import Solid, overlap
 from companion.frontends.kivy.kit.drawing import Box, inset
 from companion.frontends.kivy.kit.page import Part
-from companion.frontends.kivy.kit.theme import BLACK, TARGET, look, mixed, rgb
+from companion.frontends.kivy.kit.theme import TARGET, look, rgb
 from companion.games.fuga.rules.citymap import CityMap
 from companion.games.fuga.rules.pieces import Pawn
 from companion.games.fuga.screens.board import ground, strokes
@@ -31,7 +32,7 @@ _SMALLER = "C 10 10 7.5; L 15.5 15.5 21.5 21.5; L 7 10 13 10"
 _WHOLE = "L 4 9 4 4 9 4; L 15 4 20 4 20 9; L 20 15 20 20 15 20; L 9 20 4 20 4 15"
 
 
-class MapView(BoardView):
+class MapView(BoardView, Solid):
     def __init__(self, city: CityMap, picture: bytes | None = None, light: float = 0.6, steady: bool = False) -> None:
         """`light` dims a photo. A `steady` map keeps its margins whatever places are added."""
         super().__init__()
@@ -48,6 +49,7 @@ class MapView(BoardView):
         self._painter: MapPainter | None = None
         self._to_frame: Sequence[str] = ()
         self._painted: object = None
+        self._shade: float | None = None  # that the ground was painted in
         self._sheet_painted = self.sheet
         self._settle = Clock.create_trigger(self.redraw, 0.15)
         self._zoom_buttons: Part[bool] | None = None
@@ -74,23 +76,35 @@ class MapView(BoardView):
             painter = self._painter = MapPainter(self.city, sheet, self.box, bool(self._photo))
         return painter
 
+    @property
+    def _window(self) -> tuple[int, int, int, int]:
+        """Inside the rim."""
+        x, y, width, height = map(round, inset(self.box, round(dp(2))))
+        return x, y, width, height
+
+    def covers(self) -> Box:
+        return overlap(self._window, self.sheet) if self._photo else self._window
+
     def draw(self) -> None:
-        rim = round(dp(2))
-        x, y, width, height = (round(value) for value in inset(self.box, rim))
+        rim, (x, y, width, height) = round(dp(2)), self._window
         sides = [(left, y - rim, rim, height + 2 * rim) for left in (x - rim, x + width)]
         strokes.plates([*sides, *((x, low, width, rim) for low in (y - rim, y + height))], PAPER)
         ScissorPush(x=x, y=y, width=max(1, width), height=max(1, height))
-        if not self._photo:
-            strokes.plates([self.box], mixed(_LAND, BLACK, self.overlay.shade))
         painter = self.painter
         self._shift.xy, self._scale.xyz, self._sheet_painted = (0, 0), (1, 1, 1), painter.sheet
         if self._painted != (painter, look.text_scale):
             self._painted = painter, look.text_scale
-            with _cleared(self._ground):
-                painter.draw_ground(self._photo or ground.city(self.city.scenery), self._light if self._photo else 1)
-                painter.draw_roads(cased=bool(self._photo))
+            self._shade = None
             with _cleared(self._places):
                 painter.draw_places(self.named)
+        if self._shade != self.overlay.shade:
+            self._shade = self.overlay.shade
+            with _cleared(self._ground):
+                if self._photo:
+                    painter.draw_ground(self._photo, self._light * (1 - self._shade))
+                else:
+                    painter.draw_ground(ground.city(self.city.scenery), 1 - self._shade, _LAND)
+                painter.draw_roads(bool(self._photo), self._shade)
         with _cleared(self._under):
             painter.draw_under_places(self.overlay)
         with _cleared(self._over):

@@ -11,9 +11,10 @@ from kivy.graphics.texture import Texture
 from kivy.metrics import dp
 
 from companion.frontends.kivy.kit.art import Point
+from companion.frontends.kivy.kit.backdrop import outside, unblended
 from companion.frontends.kivy.kit.drawing import Box, inset
 from companion.frontends.kivy.kit.text import draw_text, text_width
-from companion.frontends.kivy.kit.theme import BLACK, NOIR, WHITE, Colour, faded, look
+from companion.frontends.kivy.kit.theme import BLACK, NOIR, WHITE, Colour, faded, look, mixed
 from companion.games.fuga.rules.citymap import CityMap, Place
 from companion.games.fuga.rules.naming import initial
 from companion.games.fuga.rules.pieces import Colour as RoadColour
@@ -62,11 +63,16 @@ class MapPainter:
         self.near = {name: point for name, point in self.points.items() if within(self._around, point)}
         self.labels: dict[str, Box] = {}
 
-    def draw_ground(self, texture: Texture, light: float) -> None:
-        Color(light, light, light, 1)
-        Rectangle(texture=texture, pos=self.sheet[:2], size=self.sheet[2:])
+    def draw_ground(self, texture: Texture, light: float, land: Colour | None = None) -> None:
+        """The `land` lies round it, as far as any pan can show."""
+        with unblended():
+            if land:
+                everywhere = inset(self.box, -2 * max(self.box[2:]))
+                strokes.plates(outside(everywhere, inset(self.sheet, 1)), mixed(BLACK, land, light))
+            Color(light, light, light, 1)
+            Rectangle(texture=texture, pos=self.sheet[:2], size=self.sheet[2:])
 
-    def draw_roads(self, cased: bool) -> None:
+    def draw_roads(self, cased: bool, shade: float = 0) -> None:
         """Roads between the same two places lie side by side. A dark casing lifts them off a photo."""
         lanes: dict[tuple[str, str], list[RoadColour]] = {}
         for start, end, colour in self.city.roads:
@@ -85,7 +91,7 @@ class MapPainter:
         if cased:
             strokes.lines((pair for pairs in ends.values() for pair in pairs), INK, "solid", self.line * 2.2)
         for colour, (ink, pattern, weight) in strokes.ROADS.items():
-            strokes.lines(ends[colour], ink, pattern, self.line * weight)
+            strokes.lines(ends[colour], mixed(ink, BLACK, shade), pattern, self.line * weight)
 
     def draw_places(self, named: bool = True) -> None:
         strokes.stamps(self.near.values(), tokens.disc(32), self.radius + dp(1 if self.numbered else 2), BLACK)
@@ -159,8 +165,6 @@ class MapPainter:
         return found
 
     def draw_under_places(self, overlay: Overlay) -> None:
-        if overlay.shade:
-            strokes.plates([self.sheet], faded(BLACK, overlay.shade))
         heat: dict[str, float] = {}
         for chances in overlay.heat.values():
             likeliest = max(chances.values(), default=1) or 1
