@@ -54,6 +54,7 @@ class Timer(Driver):
         self.tidying: list[Lap] = []
         self.moving: list[Lap] = []
         self.hurried = False
+        idle.prepare_sounds_for_games(self.shell)
         self.shell.replace(idle.FirstScreen())
         for _frame in range(2):
             self.settle()

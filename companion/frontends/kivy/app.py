@@ -1,7 +1,5 @@
 """The Kivy application: the window, pause and resume, and the last resort after a fault."""
 
-from functools import partial
-
 from kivy.app import App
 from kivy.base import ExceptionHandler, ExceptionManager
 from kivy.core.window import Window
@@ -29,13 +27,6 @@ class _KeepPlaying(ExceptionHandler):
         return int(ExceptionManager.PASS)
 
 
-def _prepare_sounds(shell: Shell) -> None:
-    if any(screen.in_game for screen in shell.screens):
-        from companion.frontends.kivy import sounds
-
-        sounds.prepare(shell.settings)
-
-
 class CompanionApp(App):
     title = "Table Companion"
 
@@ -47,7 +38,7 @@ class CompanionApp(App):
         if platform == "linux":
             fingers.pass_on()
         awake.watch(root)
-        root.watchers.append(partial(_prepare_sounds, root))
+        idle.prepare_sounds_for_games(root)
         idle.tidy_between_taps()
         root.push(idle.FirstScreen())
         Window.bind(on_minimize=lambda _window: root.pause(), on_restore=lambda _window: root.resume())

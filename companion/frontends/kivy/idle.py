@@ -9,6 +9,7 @@ from kivy.core.window import Window
 from companion.core.registry import games
 from companion.frontends.kivy.home import HomeScreen
 from companion.frontends.kivy.kit import motion
+from companion.frontends.kivy.shell import Shell
 
 _AFTER_A_FRAME = 0.05  # seconds: the frame is out, and the next tap is some way off
 _YOUNG = 3000  # new objects that are worth a round of their own
@@ -43,6 +44,16 @@ def _set_code_aside(_nothing: None) -> None:
     """What is loaded by now stays for good, so no later collection need walk through it."""
     gc.collect()
     gc.freeze()
+
+
+def prepare_sounds_for_games(shell: Shell) -> None:
+    def prepare() -> None:
+        if any(screen.in_game for screen in shell.screens):
+            from companion.frontends.kivy import sounds
+
+            sounds.prepare(shell.settings)
+
+    shell.watchers.append(prepare)
 
 
 def tidy(*_args: object) -> None:

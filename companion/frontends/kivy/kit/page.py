@@ -43,6 +43,11 @@ class Part(Unstyled, BoxLayout, Generic[Data]):
             content.fbind("size", self._fit)
         self._fit()
 
+    def remove_widget(self, widget: Widget, *args: object, **options: object) -> None:
+        """Content that outlives the part, as a board does, must not keep the whole layout alive."""
+        widget.funbind("size", self._fit)
+        super().remove_widget(widget, *args, **options)
+
     def _fit(self, *_args: object) -> None:
         for hint, length in (("size_hint_x", "width"), ("size_hint_y", "height")):
             if not self.children or getattr(self.children[0], hint) is None:
@@ -63,6 +68,20 @@ def catch_up(widget: Any) -> None:
         follow()
     for child in widget.children[::-1]:
         catch_up(child)
+
+
+def kept(build: Callable[[Data], Widget]) -> Callable[[Data], Widget]:
+    """For a Part whose data come round again: each is built once, and from then on only brought up to date."""
+    built: dict[Data, Widget] = {}
+
+    def fetch(data: Data) -> Widget:
+        if data in built:
+            catch_up(built[data])
+        else:
+            built[data] = build(data)
+        return built[data]
+
+    return fetch
 
 
 class Page(Unstyled, BoxLayout):

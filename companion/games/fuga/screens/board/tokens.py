@@ -88,7 +88,7 @@ def card_back() -> Texture:
 @lru_cache(maxsize=8)
 def glow(pixels: int = 80) -> Texture:
     """A comic's halftone: dots that shrink towards the rim."""
-    painter = Painter((2, 2), (pixels, pixels))
+    painter = Painter((2, 2), (pixels, pixels), 3 if pixels < 200 else 2)
     for row in range(-8, 9):
         for step in range(-8, 9):
             x, y = (step + row % 2 / 2) / 7, row / 8

@@ -14,7 +14,7 @@ from companion.frontends.kivy.kit.controls import Button, Switch
 from companion.frontends.kivy.kit.dialogs import Dialog, cancel_button
 from companion.frontends.kivy.kit.drawing import Drawn, draw_icon, draw_plate, inset
 from companion.frontends.kivy.kit.layout import column, portrait, row, sized
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.page import Part, kept, live
 from companion.frontends.kivy.kit.screen import GameScreen
 from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import BUTTON, NOIR, TARGET
@@ -95,7 +95,8 @@ class PlayScreen(GameScreen[FugaView]):
             self.shell.toast(_("Undone: {step}").format(step=step))
 
     def bar(self) -> Widget:
-        return Part(lambda: self.panel, lambda panel: panel and self._bar(panel))
+        bar_of = kept(self._bar)
+        return Part(lambda: self.panel, lambda panel: panel and bar_of(panel))
 
     def _bar(self, panel: SeatPanel) -> Widget:
         display, curtain = panel.display, self.curtain
@@ -128,14 +129,14 @@ class PlayScreen(GameScreen[FugaView]):
         return live(button, lambda button: button.set(action=undo if self.seen.undo else None))
 
     def body(self) -> Widget:
+        layout_of = kept(SeatPanel.build)
         return Part(
-            lambda: self.panel or (self.curtain.stage, self.seen.consent, self.view.public), lambda _face: self._face()
+            lambda: self.panel or (self.curtain.stage, self.seen.consent, self.view.public),
+            lambda _face: layout_of(self.panel) if self.panel else self._cover(),
         )
 
-    def _face(self) -> Widget:
+    def _cover(self) -> Widget:
         curtain, view = self.curtain, self.view.public
-        if self.panel:
-            return self.panel.build()
         if self.seen.consent:
             agree = partial(curtain.submit_for, move=Agree())
             return covers.question(self.seen.consent, not curtain.in_use, agree, self.back)
