@@ -1,16 +1,15 @@
 """Which parts the play screen shows at this moment, and where they stand."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
-from kivy.core.window import Window
-from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from companion.core.messages import Words, _, joined
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import column, portrait, row, short, sized
+from companion.frontends.kivy.kit.layout import centred, column, portrait, row, sized
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import BUTTON, VELVET
@@ -31,7 +30,7 @@ from companion.games.thieves.views.view import Question, Topic, View
 
 _BESIDE_PLAY = (Topic.DOCK, Topic.CAMERA, Topic.CUSHIONS)
 _CARD_STAGES = (Stage.SMUGGLERS, Stage.REVEAL)
-_CARD_ROW, _STEP = 51, 98  # dp, at the least
+_CARD_ROW, _STEP, _UPRIGHT_STEP = 51, 98, 92  # dp, at the least
 _MOST_HANDLINGS = 3  # a twist, a flip and a push to the next player
 _KINDS = {Stage.PLAY: "call", Stage.COUNT: "count", Stage.OVER: "end", **dict.fromkeys(_CARD_STAGES, "cards")}
 
@@ -115,6 +114,8 @@ def middle(play: DraftScreen, sheet: ScoreSheet) -> Widget:
             return sheet.panel()
         if view.over:
             return _with_roster(play, Part(lambda: play.view.question, partial(_ending, play)))
+        if view.question and (box := questions.dock_box(play, view.question)):
+            return box_room.beside(box, questions.panel(play, view.question), _roster(play))
         if view.question:
             return _with_roster(play, questions.panel(play, view.question))
         if view.stage in _CARD_STAGES:
@@ -146,14 +147,13 @@ def _with_roster(play: DraftScreen, *parts: Widget) -> Widget:
     if play.view.depth in (Depth.CARDS, Depth.SCORE) and not play.view.over:
         return row(*parts)
     if portrait():
-        return column(*parts, sized(_roster(play, 3), height=box_room.cushions_below(len(play.view.players))))
+        return column(*parts, sized(_roster(play, 3), height=72 * math.ceil((len(play.view.players) + 1) / 3)))
     return row(*parts, _roster(play))
 
 
 def _roster(play: DraftScreen, columns: int = 1) -> Widget:
     roster = live(Roster(play.view, columns, play.traffic), lambda it: it.show(play.view))
-    narrow = short() or Window.width < dp(760 if portrait() else 1200)
-    return roster if columns > 1 else sized(roster, width=240 if narrow and portrait() else 256 if narrow else 310)
+    return roster if columns > 1 else sized(roster, width=box_room.flank_width())
 
 
 def _turn(play: DraftScreen) -> Widget:
@@ -169,10 +169,7 @@ def _turn(play: DraftScreen) -> Widget:
     prompt = _prompt(play, partial(stages.prompt, play))
     if play.view.depth is not Depth.TRACKED:
         return _with_roster(play, prompt)
-    box, rest = play.box(looks, play.handle), column(handling.step(play), prompt, gap=6)
-    return (
-        box_room.beside(row(box, _roster(play)), rest) if portrait() else box_room.beside(box, row(rest, _roster(play)))
-    )
+    return box_room.beside(play.box(looks, play.handle), column(handling.step(play), prompt, gap=6), _roster(play))
 
 
 def _cards(play: DraftScreen) -> Widget:
@@ -187,14 +184,14 @@ def _cards(play: DraftScreen) -> Widget:
     # The last player's twist and flip can still be entered.
     box = play.box(lambda: {"on_drawer": partial(cards.open_drawer, play), "arrows": play.view.handled}, play.handle)
     # The step's place is kept when it goes, or the cards would jump under the next finger.
-    step = sized(column(handling.step(play, wide=True)), height=_STEP)
-    needs = _CARD_ROW * len(play.view.seated) + _STEP + 6
-    spare = box_room.height_of_all() - needs
-    if portrait() and spare >= box_room.height() + theme.GAP:
-        return box_room.beside(row(box, _roster(play)), column(step, hands(scored=False), gap=6))
-    if spare < 0:
-        return box_room.beside(column(box, step, gap=2), hands(scored=True))
-    return box_room.beside(box, column(step, hands(scored=True), gap=6), needs)
+    if box_room.height_of_rest() >= _CARD_ROW * len(play.view.seated) + _STEP + 6:
+        step = sized(column(handling.step(play, 6)), height=_STEP)
+        rest = column(step, hands(scored=not portrait()), gap=6)
+        return box_room.beside(box, rest, _roster(play) if portrait() else None)
+    if portrait():
+        return box_room.beside(box, hands(scored=True), centred(handling.step(play, 2)))
+    step = sized(centred(handling.step(play, 1)), width=_UPRIGHT_STEP)
+    return box_room.beside(box, row(step, hands(scored=True), gap=4))
 
 
 def _calling(play: DraftScreen) -> Widget:

@@ -15,7 +15,7 @@ from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import attempt
 from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_icon, draw_picture, draw_plate, inset
 from companion.frontends.kivy.kit.text import draw_text, text_width
-from companion.frontends.kivy.kit.theme import WHITE, Colour, faded
+from companion.frontends.kivy.kit.theme import TARGET, WHITE, Colour, faded
 from companion.games.thieves.rules.box import SIDES, Axis, Direction, Position, Side
 from companion.games.thieves.screens.box_solid import LEVEL, Eye, Facet, Pose, Slot, facets
 from companion.games.thieves.screens.box_stand import AWAY, NEAR, PITCH, RIGHT, SIDEWAYS, Stand
@@ -109,12 +109,12 @@ class BoxDrawing(Drawn):
         self._slides: dict[Position, float] = {}
         self.to_come: Sequence[Line] = ()  # the handling under way, and those that follow it
         self.progress = 0.0  # of the first of them
-        self._stand = Stand(self.box, self.mirrors)
+        self._stand = Stand(self.box, self.mirrors, dp(TARGET))
 
     @property
     def stand(self) -> Stand:
         if self._stand.area != self.box:
-            self._stand = Stand(self.box, self.mirrors)
+            self._stand = Stand(self.box, self.mirrors, dp(TARGET))
         return self._stand
 
     def _slot(self, position: Position) -> Slot:
@@ -265,7 +265,8 @@ class BoxDrawing(Drawn):
         side, unit = SIDES[(quarter - self.turns) % 4], self.stand.unit
         names = " · ".join(self.names.get(side, ())) or _SIDE_NAMES[quarter]
         (x, y), line = self.stand.plate(quarter), min(dp(30), max(dp(22), 0.14 * unit))
-        most, margins = (1.2 if quarter == NEAR else 0.94) * unit, line * 0.9 + dp(8)
+        mirror, margins = self.stand.mirrors.get(quarter), line * 0.9 + dp(8)
+        most = mirror[0][2] if mirror else (1.2 if quarter == NEAR else 0.94) * unit
         width = min(most, text_width(names, theme.BODY, "bold") + margins + dp(6))
         crowded = text_width(names, theme.SMALLEST + 1, "bold") > most - margins
         height = dp(32) if crowded else line
@@ -309,7 +310,7 @@ class BoxDrawing(Drawn):
     def _touched(self, path: list[Point]) -> None:
         if max(math.dist(path[0], point) for point in path) < dp(20):
             out = ((self._slot(self._opened), 1.0),) if self._opened else ()
-            slot = self.stand.slot_at(path[0], Pose(slides=out))
+            slot = self.stand.tapped(path[0], Pose(slides=out))
             if slot is not None and self.on_drawer is not None:
                 self.on_drawer(self.position_of(slot))
         elif self.on_handle is not None:

@@ -1,40 +1,43 @@
-"""The box's room on the play screen. It is the same at every stage, unless a small window has too little left."""
-
-import math
+"""The box's room on the play screen. It is the same at every stage, for any number of players."""
 
 from kivy.core.window import Window
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from companion.frontends.kivy.kit.layout import column, portrait, row, short, sized
-from companion.frontends.kivy.kit.theme import GAP
 
 # In dp.
-_TALLEST, _PROMPT = 470, 384
+_TALLEST, _PROMPT = 470, 397  # eight rows of cards take no less
+_GAP = 6
 
 
-def height_of_all() -> float:
+def _height_of_all() -> float:
     """What the bar and the headline leave."""
     return float(Window.height / dp(1)) - (256 if portrait() else 154 if short() else 200)
 
 
-def width() -> float:
+def _width() -> float:
     """On a wide screen."""
     return 410 if short() or Window.width < dp(1200) else 520
 
 
-def height() -> float:
+def _height() -> float:
     """On a tall screen."""
-    return min(_TALLEST, height_of_all() - _PROMPT)
+    return min(_TALLEST, _height_of_all() - _PROMPT - _GAP)
 
 
-def beside(box: Widget, rest: Widget, needs: float = 0) -> Widget:
-    """On a tall screen the box gives way, if the `rest` `needs` that many dp."""
+def height_of_rest() -> float:
+    return _height_of_all() - (_height() + _GAP) * portrait()
+
+
+def flank_width() -> float:
+    narrow = short() or Window.width < dp(760 if portrait() else 1200)
+    return 240 if narrow and portrait() else 256 if narrow else 310
+
+
+def beside(box: Widget, rest: Widget, flank: Widget | None = None) -> Widget:
+    """On a tall screen the `flank` stands beside the box, and the `rest` below both."""
     if not portrait():
-        return row(sized(box, width=width()), rest)
-    return column(sized(box, height=min(height(), height_of_all() - needs - GAP)), rest)
-
-
-def cushions_below(players: int) -> float:
-    """The height of the cushions, where they stand in three columns at the foot of a tall screen."""
-    return 72 * math.ceil((players + 1) / 3)
+        return row(sized(box, width=_width()), rest, flank)
+    above = row(box, sized(flank or Widget(), width=flank_width()), height=_height())
+    return column(above, rest, gap=_GAP)

@@ -6,6 +6,7 @@ The near and right sides are seen directly. The far and left ones are seen in th
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
 
 from companion.games.thieves.screens.box_solid import FRONT, LEVEL, Eye, Facet, Point, Pose, Slot, facets
 
@@ -19,24 +20,34 @@ YAW, PITCH = 34, 23
 # In widths of the box, from the middle of the widget.
 _ROOM, _ROOM_ALONE = (2.3, 2.44), (1.75, 1.8)
 _BOX = 0.1, -0.33
-_MIRRORS = {LEFT: (-0.68, 0.6), FAR: (0.66, 0.68)}
-_MIRROR = 0.94, 1.0
+_MIRRORS = {LEFT: (-1.15, 0.1), FAR: (1.13, 0.18)}  # the outer lower corner of each
+_MIRROR, _REFLECTED = (0.94, 1.0), 0.69
+_GROWTH = 1, 1.05, 1.1, 1.15, 1.2  # of the mirrors; by then they meet
 _PLATES = {NEAR: (-0.52, -1.12), RIGHT: (0.68, -1.12)}
+# How far above and below its knob a touch means a drawer: to the edge of its level, to the next front, and beyond.
+_SIDE, _MIDDLE, _OUTER = 0.505 * LEVEL, LEVEL - FRONT[1], 0.3
 
 
 class Stand:
-    def __init__(self, area: Area, mirrors: bool) -> None:
+    """In a small area the mirrors take a larger share, so that a level in them is still a `finger` high."""
+
+    def __init__(self, area: Area, mirrors: bool, finger: float = 0) -> None:
         x, y, width, height = self.area = area
         room = _ROOM if mirrors else _ROOM_ALONE
-        self.unit = max(1.0, min(width / room[0], height / room[1]))  # the box's width in pixels
-        self._middle = x + width / 2, y + height / 2
+        for growth in _GROWTH if mirrors else (1,):
+            self.unit = max(1.0, min(width / room[0], height / (room[1] + growth - 1)))  # the box's width in pixels
+            if LEVEL * _REFLECTED * growth * self.unit >= finger:
+                break
+        self._middle = x + width / 2, y + height / 2 - (growth - 1) / 2 * self.unit
         self.eye = Eye(self._at(_BOX if mirrors else (0, 0.06)), self.unit, YAW, PITCH)
         self.mirrors: dict[int, tuple[Area, Eye]] = {}
-        for quarter, (across, up) in _MIRRORS.items() if mirrors else ():
-            corner = self._at((across - _MIRROR[0] / 2, up - _MIRROR[1] / 2))
+        wide, high = _MIRROR[0] * growth, _MIRROR[1] * growth
+        for quarter, (outer, low) in _MIRRORS.items() if mirrors else ():
+            left = outer if quarter == LEFT else outer - wide
             yaw = 180 - 90 * quarter + (-7 if quarter == LEFT else 7)
-            eye = Eye(self._at((across, up - 0.025)), 0.69 * self.unit, yaw, 7, mirrored=True)
-            self.mirrors[quarter] = (*corner, _MIRROR[0] * self.unit, _MIRROR[1] * self.unit), eye
+            middle = self._at((left + wide / 2, low + 0.475 * high))
+            eye = Eye(middle, _REFLECTED * growth * self.unit, yaw, 7, mirrored=True)
+            self.mirrors[quarter] = (*self._at((left, low)), wide * self.unit, high * self.unit), eye
 
     def _at(self, point: Point) -> Point:
         return self._middle[0] + point[0] * self.unit, self._middle[1] + point[1] * self.unit
@@ -45,7 +56,8 @@ class Stand:
         """The middle of that side's name plate."""
         if quarter in _PLATES:
             return self._at(_PLATES[quarter])
-        return self._at((_MIRRORS[quarter][0], _MIRRORS[quarter][1] + _MIRROR[1] / 2 - 0.05))
+        x, y, width, height = self.mirrors[quarter][0]
+        return x + width / 2, y + height - 0.05 * self.unit
 
     def fronts(self, pose: Pose) -> dict[Slot, Facet]:
         """Each drawer's front, where it is best seen. Those in the mirrors come first."""
@@ -65,18 +77,29 @@ class Stand:
     def lid(self) -> Facet:
         return next(facet for facet in facets(self.eye, Pose()) if facet.picture == "lid")
 
-    def slot_at(self, point: Point, pose: Pose | None = None) -> Slot | None:
+    def tapped(self, point: Point, pose: Pose) -> Slot | None:
+        """The middle level has all the wood between its neighbours, and they take some of the lid and the table."""
+        fronts = self.fronts(pose)
+        if out := [slot for slot, _share in pose.slides if slot in fronts and fronts[slot].holds(point)]:
+            return out[0]
+        return self._direct(point, _MIDDLE, _SIDE) or self._mirrored(point) or self._direct(point, _MIDDLE, _OUTER)
+
+    def slot_at(self, point: Point) -> Slot | None:
         """A drawer's whole side of its level counts, and in a mirror all the glass beside it."""
-        if pose is not None and pose.slides:
-            fronts = self.fronts(pose)
-            if out := [slot for slot, _share in pose.slides if slot in fronts and fronts[slot].holds(point)]:
-                return out[0]
-        for slot, facet in reversed(self.shut.items()):
-            if slot[1] in (NEAR, RIGHT) and facet.holds(point, 0.505 / FRONT[0], 0.505 * LEVEL / FRONT[1]):
+        direct = self._direct(point, _SIDE, _SIDE)
+        return direct if direct or self.lid.holds(point) else self._mirrored(point)
+
+    def _direct(self, point: Point, middle: float, outer: float) -> Slot | None:
+        for slot in product((2, 1, 3), (NEAR, RIGHT)):
+            if self.shut[slot].holds(point, 0.505 / FRONT[0], (middle if slot[0] == 2 else outer) / FRONT[1]):
                 return slot
-        for quarter, ((x, y, width, height), _eye) in self.mirrors.items():
-            if 0 <= point[0] - x <= width and 0 <= point[1] - y <= height and not self.lid.holds(point):
-                return min((1, 2, 3), key=lambda level: abs(self.shut[level, quarter].middle[1] - point[1])), quarter
+        return None
+
+    def _mirrored(self, point: Point) -> Slot | None:
+        for quarter, ((x, y, width, height), eye) in self.mirrors.items():
+            if 0 <= point[0] - x <= width and -0.03 * height <= point[1] - y <= height:
+                above = (point[1] - self.shut[2, quarter].middle[1]) / eye.scale
+                return 1 if above > _MIDDLE else 3 if above < -_MIDDLE else 2, quarter
         return None
 
     def swipe_of(self, path: Sequence[Point]) -> Swipe | None:

@@ -41,17 +41,17 @@ class _Handling(Tappable):
 
 
 def buttons(
-    turns: int, offered: Sequence[Line], done: Sequence[Line], act: Callable[[Line], object], wide: bool = False
+    turns: int, offered: Sequence[Line], done: Sequence[Line], act: Callable[[Line], object], columns: int = 0
 ) -> Widget:
-    """Those that are `done` are lit."""
-    wide = wide or portrait()
-    lines = EVERY if wide else [*EVERY[::2], *EVERY[1::2]]
+    """Those that are `done` are lit. Unless told, there are as many `columns` as suit the window."""
+    columns = columns or (6 if portrait() else 3)
+    lines = [*EVERY[::2], *EVERY[1::2]] if columns == 3 else EVERY
     lit = set(map(key, done))
     made = [_Handling(line, turns, partial(act, line) if line in offered else None, key(line) in lit) for line in lines]
-    return grid(made, 6 if wide else 3, BUTTON, 4)
+    return grid(made, columns, BUTTON, 4)
 
 
-def step(play: DraftScreen, wide: bool = False) -> Widget:
+def step(play: DraftScreen, columns: int = 0) -> Widget:
     """It goes when the next drawer is tapped."""
 
     def moment() -> tuple[object, ...]:
@@ -63,8 +63,11 @@ def step(play: DraftScreen, wide: bool = False) -> Widget:
             return None
         asking = _("Did {name} twist or flip? If not, play on.").format(name=view.handling_step)
         text = asking if view.handlings else _("{name} has moved the box.").format(name=view.handling_step)
-        heading = sized(Text(text, theme.BODY, VELVET.bright, "bold"), height=28 if wide or portrait() else 42)
-        choices = buttons(play.turns, view.handlings, view.handled, play.handle, wide)
+        if columns == 1:  # too narrow for a sentence
+            text = _("Twist or flip?")
+        height = {0: 28 if portrait() else 42, 1: 60, 2: 84, 6: 28}[columns]
+        heading = sized(Text(text, theme.BODY, VELVET.bright, "bold"), height=height)
+        choices = buttons(play.turns, view.handlings, view.handled, play.handle, columns)
         return Panel(heading, choices, pad=6, gap=2, tight=True, edge=VELVET.accent)
 
     return Part(moment, build)

@@ -10,7 +10,7 @@ from companion.core.fields import Line
 from companion.core.messages import _, joined
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import Panel, centred, column, grid, row, scroll, sized
+from companion.frontends.kivy.kit.layout import Panel, centred, column, grid, portrait, row, scroll, sized
 from companion.frontends.kivy.kit.page import Part
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON, TARGET, VELVET
@@ -54,7 +54,8 @@ def _beside_drawer(play: DraftScreen, question: Question, answers: Widget) -> Wi
     if not question.drawers:
         return answers
     name = sized(Text(play.drawer_name(question.drawers[0]), theme.BODY + 1, VELVET.bright, "bold"), height=44)
-    return box_room.beside(play.box(lambda: {"lit": question.drawers}), column(name, answers, gap=0), 480)
+    box = play.box(lambda: {"lit": question.drawers})
+    return box_room.beside(box, answers, name) if portrait() else box_room.beside(box, column(name, answers, gap=0))
 
 
 def _handling(play: DraftScreen, question: Question) -> Widget:
@@ -74,17 +75,25 @@ def _handling(play: DraftScreen, question: Question) -> Widget:
         return column(handling.buttons(play.turns, handling.EVERY, swiped, add), answers, gap=4)
 
     box = play.box(lambda: {"arrows": play.draft.handling}, add)
-    return box_room.beside(box, Part(lambda: play.draft.handling, buttons), 400)
+    return box_room.beside(box, Part(lambda: play.draft.handling, buttons))
+
+
+def dock_box(play: DraftScreen, question: Question) -> Widget | None:
+    """For the dock's questions about a drawer, a twist or a flip."""
+
+    def tapped(drawer: Position) -> None:
+        if chosen := next((option for option in question.options if option.drawer == drawer), None):
+            play.submit(actions.Answer(chosen.key))
+
+    if question.topic is Topic.DOCK and (question.drawers or any(option.handling for option in question.options)):
+        return play.box(lambda: {"lit": question.drawers, "on_drawer": tapped})
+    return None
 
 
 def _dock(play: DraftScreen, question: Question) -> Widget:
-    def tapped(drawer: Position) -> None:
-        if chosen := next((option for option in answers if option.drawer == drawer), None):
-            play.submit(actions.Answer(chosen.key))
-
     *answers, dismissal = question.options
     buttons = [button(play, option, "dock:", size=theme.BODY + 2, height=None) for option in answers]
-    columns = 1 if len(buttons) <= 3 else 2
+    columns = 1 if len(buttons) <= 3 else 3 if portrait() and len(buttons) > 6 else 2
     words = column(
         sized(Text(question.text, theme.LARGE, face="bold"), height=64),
         sized(Text(question.note, theme.SMALL, VELVET.bright), height=44) if question.note else None,
@@ -93,11 +102,7 @@ def _dock(play: DraftScreen, question: Question) -> Widget:
         gap=6,
     )
     rows = math.ceil(len(buttons) / columns)
-    asked = centred(words, 560, 124 + 50 * bool(question.note) + 92 * rows)
-    needs = 184 + 54 * rows + box_room.cushions_below(len(play.view.players))
-    if not question.drawers and not any(option.handling for option in answers):
-        return asked
-    return box_room.beside(play.box(lambda: {"lit": question.drawers, "on_drawer": tapped}), asked, needs)
+    return centred(words, 560, 124 + 50 * bool(question.note) + 92 * rows)
 
 
 def _camera(play: DraftScreen, question: Question) -> Widget:
