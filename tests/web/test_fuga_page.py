@@ -143,10 +143,17 @@ def test_the_bundled_city_fits_each_seat_in_each_language(serve, handset, look, 
     served = serve(fuga(board=city, start=deal(city.names, Random(4)), names=(["Maximiliane-Sophie"], ["Bo", "Gül"])))
     criminals, police = (handset(served.link(side), language).ready() for side in Side)
     assert {"en": "Your turn", "it": "Tocca a te", "de": "Du bist dran"}[language] in criminals.text()
+    assert (
+        police.page.locator("#caption b").inner_text() == {"en": "Police", "it": "Polizia", "de": "Polizei"}[language]
+    )
+    assert all(police.page.locator(".name", has_text=name).first.is_visible() for name in city.names[::8])
+    look(police, f"fuga-waiting-{language}")
     for number in range(2):
         criminals.tap(criminals.page.locator(".place.reach:not(.held)").first.get_attribute("data-key"))
         look(criminals, f"fuga-criminals-{number}-{language}")
         criminals.tap("hide")
+    police.wait_for("body[data-turn=true] .notes p")
+    look(police, f"fuga-police-choosing-{language}")
     police.tap("pawn:ginko")
     look(police, f"fuga-police-{language}")
     look(handset(served.link("table"), language, (1280, 720)).ready(), f"fuga-television-{language}")

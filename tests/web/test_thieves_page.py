@@ -35,6 +35,7 @@ def test_a_player_sees_their_cushions_the_score_and_their_roles_rule(serve, hand
     shown = phone.page.locator(".scores strong").all_inner_texts()
     assert [int(each.replace("−", "-")) for each in shown] == [player.score for player in view.players]
     assert phone.page.locator(".own .cushion[aria-label]").count() == 2
+    phone.wait(lambda: phone.page.locator(".role .card").evaluate("(each) => each.naturalWidth"))
     look(phone, f"thieves-player-{language}")
     table = handset(served.link("table"), language, (1280, 720)).ready()
     look(table, f"thieves-television-{language}")

@@ -16,7 +16,7 @@ from companion.frontends.web.streams import worded
 
 _STATIC = Path(__file__).parent / "static"
 _KIVYS = Path(__file__).parent.parent / "kivy"
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".ttf": "font/ttf", ".png": "image/png"}
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".ttf": "font/ttf", ".png": "image/png", ".jpg": "image/jpeg"}
 _KEPT = {"Cache-Control": "max-age=86400"}
 
 WRONG_LINK = _("This link no longer has a seat. Scan the code on the tablet again.")
@@ -49,7 +49,7 @@ def language_of(request: Request) -> Language:
 def assets(game: Game) -> dict[str, Path]:
     """By name. A request only ever picks from this list."""
     own = Path(str(game.part("page").__file__)).parent
-    folders = _KIVYS / "fonts", _KIVYS / "pictures", _STATIC, own
+    folders = _KIVYS / "fonts", _KIVYS / "pictures", _KIVYS / "pictures" / "cards", _STATIC, own
     return {path.name: path for folder in folders for path in folder.iterdir() if path.suffix in _TYPES}
 
 

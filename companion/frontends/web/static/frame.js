@@ -113,7 +113,7 @@ function dropDoubleTap(event) {
   const close = lastTap && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP_PX;
   if (!event.detail) return;
   if (close && tap.time - lastTap.time < DOUBLE_TAP_MS && !event.target.closest(".repeats")) event.stopPropagation();
-  else lastTap = tap;
+  else (lastTap = tap), toast(""); // a notice must not lie over what the tap brings up
 }
 
 // `draw` is given each view. `extras` gives the game's own entries in the menu.
@@ -126,11 +126,12 @@ export function start(draw, extras = () => []) {
 
   function received(view) {
     if (view.turn && body.dataset.turn === "false" && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(120);
-    part(byId("caption"), [view.turn, view.caption], () => [view.turn && h("b", {}, words.turn), view.caption]);
+    part(byId("caption"), [view.turn, view.caption], () => [h("b", {}, view.turn ? words.turn : view.seat), view.caption]);
     part(byId("headline"), view.headline, (text) => text);
     showConsent(view.consent);
     draw(view);
-    Object.assign(body.dataset, { turn: view.turn, version: view.version });
+    if (body.dataset.turn !== String(view.turn)) body.dataset.turn = view.turn;
+    body.dataset.version = view.version;
   }
 
   function changed(state) {

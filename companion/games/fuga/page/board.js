@@ -4,13 +4,15 @@ import { h, icon, part, svg, words } from "./dom.js";
 import { address } from "./link.js";
 
 const USUAL_ASPECT = 1.4;
+const STRETCH = 1.4; // how far a drawn map may give, to fill an upright phone
 // In pixels.
 const SLOP = 10;
 const FINGER = 30; // how far from a place a tap still means it
 const MARGIN = 28;
-const TOOLS = 50; // their column lies over the right edge
+const TOOL = 52; // their column lies over the bottom right corner
 const ROOM_TO_TAP = 52; // between neighbouring places
 const ROOM_FOR_NAMES = 54;
+const ROOM_FOR_SMALL_NAMES = 42;
 
 const SIGN_ICONS = { sighted: "eye", vanished: "dots", trace: "search", missed: "close" };
 const SIGN_TEXTS = { found: "!", mark: "?" };
@@ -33,13 +35,15 @@ export class Board {
     this.fingers = new Map();
     this.places = new Map();
     this.at = { x: 0, y: 0, width: 0 };
+    this.size = { width: 0, height: 0 }; // kept, since asking the element would lay the page out twice for a view
+    this.tools = 0;
     this.element.onclick = (event) => this.click(event);
     this.element.onpointerdown = (event) => this.press(event);
     this.element.addEventListener("wheel", (event) => this.wheel(event), { passive: false });
     this.element.addEventListener("focusin", (event) => this.follow(event.target));
     addEventListener("pointermove", (event) => this.slide(event));
     for (const lifted of ["pointerup", "pointercancel"]) addEventListener(lifted, (event) => this.fingers.delete(event.pointerId));
-    new ResizeObserver(() => this.resized()).observe(this.element);
+    new ResizeObserver(([{ contentRect }]) => this.resized(contentRect)).observe(this.element);
   }
 
   lay(board, picture) {
@@ -55,7 +59,8 @@ export class Board {
       if (picture && picture !== "scenery") ground.onload = () => this.shape(ground.naturalWidth / ground.naturalHeight);
       this.tracks = svg("g");
       const roads = (board.roads ?? []).map(([start, end, colour]) => this.line([start, end], colour));
-      this.shape(board.aspect ?? USUAL_ASPECT, fresh);
+      this.drawnAspect = picture === "scenery" && (board.aspect ?? USUAL_ASPECT);
+      this.shape(this.stretched() || (board.aspect ?? USUAL_ASPECT), fresh);
       const layer = (lines) => svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true }, lines);
       return [h("div", { class: "ground" }, ground, layer(roads)), layer(this.tracks), buttons];
     });
@@ -101,6 +106,11 @@ export class Board {
     return h("span", { class: "cutout" }, h("img", { src: this.picture, alt: "", style }));
   }
 
+  stretched() {
+    const upright = this.drawnAspect > 1 && matchMedia("(orientation: portrait)").matches;
+    return upright ? Math.max(1, this.drawnAspect / STRETCH) : this.drawnAspect;
+  }
+
   shape(aspect, fresh = Math.abs(aspect - this.aspect) > 0.01) {
     this.aspect = aspect;
     const points = [...this.places.values()].map(({ x, y }) => [x, y / aspect]);
@@ -118,41 +128,54 @@ export class Board {
   frame(names, room = ROOM_TO_TAP) {
     if (this.tiles) return this.places.get(names[0])?.button.scrollIntoView({ block: "nearest" });
     this.framed = [names, room];
-    const [width, height] = [this.element.clientWidth - TOOLS, this.element.clientHeight];
+    if (!this.size.width) return;
     const found = names.map((name) => this.places.get(name)).filter(Boolean);
     const points = found.length ? found : [{ x: 0, y: 0 }, { x: 1, y: 1 }];
     const [xs, ys] = [points.map(({ x }) => x), points.map(({ y }) => y / this.aspect)];
     const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
     const margin = found.length ? 2 * MARGIN : 0;
-    const fitting = Math.min((width - margin) / (right - left), (height - margin) / (bottom - top));
+    const fit = ([width, height]) => Math.min((width - margin) / (right - left), (height - margin) / (bottom - top));
+    const beside = [this.size.width - TOOL, this.size.height];
+    const above = [this.size.width, this.size.height - TOOL * this.tools];
+    const [width, height] = fit(above) > fit(beside) ? above : beside;
+    const fitting = fit([width, height]);
     const most = room ? Math.max(width, (2 * room) / this.spacing) : Infinity;
     const scale = Math.max(Math.min(fitting, most), room / this.spacing);
     const middle = (from, to, first, length) => {
-      const reach = (length / 2 - MARGIN) / scale;
+      const reach = (length - margin) / 2 / scale;
       return length / 2 - scale * Math.min(first + reach, Math.max(first - reach, (from + to) / 2));
     };
     this.put(middle(left, right, xs[0], width), middle(top, bottom, ys[0], height), scale);
   }
 
-  resized() {
+  // So many buttons lie over the board.
+  makeRoom(tools) {
+    if (tools === this.tools) return;
+    this.tools = tools;
     if (this.framed && !this.tiles) this.frame(...this.framed);
+  }
+
+  resized({ width, height }) {
+    this.size = { width, height };
+    if (this.tiles) return;
+    if (this.drawnAspect && this.stretched() !== this.aspect) this.shape(this.stretched(), !this.framed);
+    if (this.framed) this.frame(...this.framed);
   }
 
   // A part of the sheet always stays in sight.
   put(x, y, width) {
-    const { clientWidth, clientHeight } = this.element;
     const height = width / this.aspect;
     const within = (at, length, room) => Math.min(room / 2, Math.max(room / 2 - length, at));
-    this.at = { x: within(x, width, clientWidth), y: within(y, height, clientHeight), width };
+    this.at = { x: within(x, width, this.size.width), y: within(y, height, this.size.height), width };
     const transform = `translate(${this.at.x}px, ${this.at.y}px)`;
     Object.assign(this.sheet.style, { width: `${width}px`, height: `${height}px`, transform });
     const gap = width * this.spacing;
-    this.sheet.dataset.room = gap >= ROOM_FOR_NAMES ? "names" : gap >= ROOM_TO_TAP - 14 ? "taps" : "little";
+    const room = gap >= ROOM_FOR_NAMES ? "names" : gap >= ROOM_FOR_SMALL_NAMES ? "small" : "little";
+    if (this.sheet.dataset.room !== room) this.sheet.dataset.room = room;
   }
 
   zoom(factor, [x, y], [right, down] = [0, 0]) {
-    const { clientWidth, clientHeight } = this.element;
-    const least = Math.min(this.at.width, 0.8 * Math.min(clientWidth, clientHeight * this.aspect));
+    const least = Math.min(this.at.width, 0.8 * Math.min(this.size.width, this.size.height * this.aspect));
     const width = Math.min(Math.max(this.at.width, 240 / this.spacing), Math.max(least, this.at.width * factor));
     const grown = width / this.at.width;
     this.framed = null;

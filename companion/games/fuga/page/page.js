@@ -102,15 +102,16 @@ function drawTrails() {
     const face = [board.cutout(card.place), h("span", { class: "name" }, card.place), card.pawns.map((id) => token(pawnOf(id)))];
     return h("li", { class: card.face_up ? "up" : "down" }, face, h("span", { class: "unseen" }, told));
   };
-  part(trails, [view.trails, board.aspect], () =>
-    view.trails.map((trail) => {
+  const showNewest = () => trails.querySelectorAll("ol").forEach((cards) => (cards.scrollLeft = cards.scrollWidth));
+  part(trails, [view.trails, board.aspect, game.hidden], () => {
+    requestAnimationFrame(showNewest);
+    return view.trails.map((trail) => {
       const drops = trail.wounds.map((hurt) => h("i", { class: hurt && "hurt" }));
       const wounds = drops.length > 0 && h("span", { class: "wounds", role: "img", "aria-label": trail.hurt }, drops);
       const slots = Array.from({ length: Math.max(trail.cards.length, Math.min(4, trail.slots)) }, (_none, index) => trail.cards[index]);
       return h("div", {}, token({ ...pawnOf(trail.pawn), hidden: false }), wounds, h("ol", { "aria-label": trail.title }, slots.map(cardOf)));
-    }),
-  );
-  for (const cards of trails.querySelectorAll("ol")) cards.scrollLeft = cards.scrollWidth;
+    });
+  });
 }
 
 function entry({ text, kind, places }) {
@@ -174,7 +175,8 @@ function noteLines() {
   if (own.notebook) return [["plain", `${fill(words.round, own.notebook)} · ${words.marking}`]];
   const seen = pawn?.seen?.length > 0;
   if (own.declaring) return [["plain", own.declaring], ...(seen ? [["loud", pawn.note]] : [])];
-  return [["loud", view.advice || pawn?.warning], [seen ? "loud" : "plain", pawn?.note ?? view.asking?.note]].filter(([, text]) => text);
+  const note = pawn?.note ?? view.asking?.note ?? (acting().length > 0 && words.choose);
+  return [["loud", view.advice || pawn?.warning], [seen ? "loud" : "plain", note]].filter(([, text]) => text);
 }
 
 function setCover(covered) {
@@ -206,6 +208,7 @@ function draw() {
   // A button's action is no data, so whether it has one is added to what is compared.
   const compared = (rows) => rows.flat().map((spec) => [{ ...spec, face: null }, Boolean(spec.action)]);
   const [buttons, rows] = [toolButtons(), own.notebook ? notebookRows() : turnRows()];
+  board.makeRoom(buttons.length);
   part(tools, compared(buttons), () => buttons.map(button));
   part(controls, [own.notebook, compared(rows)], () => rows.map(row));
 }

@@ -51,6 +51,7 @@ class FugaPage(Page[FugaView]):
         "earlier": _("The round before"),
         "later": _("The round after"),
         "investigate": _("Investigate {place}"),
+        "choose": _("Tap a pawn, and then a place."),
         "moveHere": _("Move {pawn} here"),
         "faceDown": _("Face down"),
         "reach": _("Within reach."),

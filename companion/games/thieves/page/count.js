@@ -48,7 +48,7 @@ export class Count {
   async send() {
     const [file] = this.file.files;
     if (!file) return;
-    if (file.size > given.photoBytes) return toast(words.tooLarge);
+    if (file.size > given.photoBytes) return (this.file.value = ""), toast(words.tooLarge);
     this.set({});
     const url = address("photo", { of: this.subject, name: file.name });
     let photo;

@@ -17,10 +17,14 @@ document.querySelector("main").append(content, controls, count.file);
 
 const signed = (score) => (score === null ? "–" : String(score).replace("-", "−"));
 
+function card({ name, rule, picture }, heading) {
+  return [h("img", { class: "card", src: `/static/${picture}`, alt: "" }), h("div", {}, h(heading, {}, name), h("p", {}, rule))];
+}
+
 function ownPlace([me, role]) {
   const titled = (colour) => h("figure", {}, cushion(colour, words[colour], me[colour]), h("figcaption", { "aria-hidden": true }, words[colour]));
   return [
-    role && h("section", { class: "role" }, h("h2", {}, role.name), h("p", {}, role.rule)),
+    role && h("section", { class: "role" }, card(role, "h2")),
     me?.known && h("div", { class: "pair" }, titled("black"), titled("white")),
   ];
 }
@@ -45,10 +49,10 @@ function draw() {
   part(story, view.happened, (lines) => lines.map((line) => h("p", {}, line)));
   part(own, [me, view.role], ownPlace);
   part(scores, [view.players, view.red], () => [
-    h("ol", { "aria-label": words.scores }, view.players.map(scoreRow)),
     view.red && h("div", { class: "middle" }, h("span", { "aria-hidden": true }, words.red), cushion("red", words.red, view.red)),
+    h("ol", { "aria-label": words.scores }, view.players.map(scoreRow)),
   ]);
-  part(roles, view.roles, (all) => all.map(([name, rule]) => h("li", {}, h("h3", {}, name), rule)));
+  part(roles, view.roles, (all) => all.map((each) => h("li", {}, card(each, "h3"))));
   table.hidden = Boolean(count.draft);
   if (count.draft !== drawn) {
     drawn = count.draft;

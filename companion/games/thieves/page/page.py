@@ -10,7 +10,7 @@ from companion.core.fields import Line
 from companion.core.messages import Words, _
 from companion.frontends.web.page import NOT_OFFERED, Json, Page, button
 from companion.games.thieves.following.view import FollowedView
-from companion.games.thieves.rules.cards import ROLES
+from companion.games.thieves.rules.cards import ROLES, Role
 from companion.games.thieves.rules.gems import NO_GEMS, Cushion, Gem, Gems
 from companion.games.thieves.rules.lines import cushions_line
 from companion.games.thieves.rules.stages import Depth, Stage
@@ -77,7 +77,7 @@ class ThievesPage(Page[View | FollowedView]):
             "players": [_player(view, player) for player in players],
             "red": _heap(view, (None, "red")) if _keeps_cushions(view) and not final else None,
             "role": _role(view, me) if me and not final else None,
-            "roles": [] if final or not me or me.card else [(role_name(role), role_rule(role)) for role in ROLES],
+            "roles": [] if final or not me or me.card else [_card(role, role_rule(role)) for role in ROLES],
             "counting": bool(me) and counting,
             "finish": button("podium", _("Show the podium"), {"do": "finish"}, main=True) if may_finish else None,
         }
@@ -142,4 +142,8 @@ def _role(view: View, me: PlayerView) -> Json | None:
     if me.card is None:
         return None
     rule = next((slot.rule for slot in view.order if slot.name == me.name), role_rule(me.card))
-    return {"name": role_name(me.card), "rule": rule}
+    return _card(me.card, rule)
+
+
+def _card(role: Role, rule: Words) -> Json:
+    return {"name": role_name(role), "rule": rule, "picture": f"{role}.jpg"}
