@@ -1,8 +1,8 @@
 """How soon a tap shows on the other screens, with nine phones on loopback: python -m benchmarks.phones [--pages N]
 
-The tablet is the real app, at 60 frames a second. N of the phones are pages in Chromium, and stand-ins take the others'
-views. A page has shown a tap once the first frame with its new view is done. CPU times are given too, since they
-hold on a busy machine.
+The tablet is the real app, drawing its motion at up to 60 frames a second. N of the phones are pages in Chromium, and
+stand-ins take the others' views. A page has shown a tap once the first frame with its new view is done. CPU times are
+given too, since they hold on a busy machine.
 """
 
 import argparse
@@ -68,6 +68,8 @@ class Table:
 
     def run(self, awaited: bool = False) -> float | None:
         """Gives when the tablet had drawn a new view, if it got one."""
+        from kivy.core.window import Window
+
         from benchmarks.speed_screens import draw
 
         screen, drawn, end = self.tablet.shell.screen, None, time.monotonic() + QUIET_SECONDS
@@ -79,6 +81,8 @@ class Table:
                 draw()
                 drawn = 1000 * time.time()
                 self._tablets_cpu += time.thread_time() - cpu
+            elif Window.canvas.needs_redraw:
+                draw()
             time.sleep(max(0, began + FRAME_SECONDS - time.monotonic()))
         return drawn
 
@@ -100,10 +104,15 @@ class Table:
 
 @contextmanager
 def seated(header: dict, seats: Sequence[str], pages: int) -> Iterator[Table]:
+    from benchmarks.speed_screens import start_as_the_app
     from companion.demo.driver import Driver
-    from companion.frontends.kivy import routes
+    from companion.frontends.kivy import idle, routes
+    from companion.frontends.kivy.kit import motion
 
     with scratch_home(), closing(Driver()) as tablet, chromium() as browser, ExitStack() as stack:
+        motion.stage.simulated = False
+        start_as_the_app(tablet)
+        idle.tidy_between_taps()
         routes.resume(tablet.shell, past.store([header], 0))
         tablet.settle()
         for key in ("menu", "phones", "done"):

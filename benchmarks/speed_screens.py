@@ -41,6 +41,16 @@ def draw() -> None:
     glFinish()
 
 
+def start_as_the_app(driver: Driver) -> None:
+    """With motion, and with what the app does ahead of time."""
+    driver.hurried = False
+    idle.prepare_sounds_for_games(driver.shell)
+    driver.shell.replace(idle.FirstScreen())
+    for _frame in range(2):
+        driver.settle()
+        draw()
+
+
 class Timer(Driver):
     """Times each tap in a game, from the finger's landing to the end of the first frame that shows its result.
 
@@ -53,12 +63,7 @@ class Timer(Driver):
         self.redraws: list[Lap] = []
         self.tidying: list[Lap] = []
         self.moving: list[Lap] = []
-        self.hurried = False
-        idle.prepare_sounds_for_games(self.shell)
-        self.shell.replace(idle.FirstScreen())
-        for _frame in range(2):
-            self.settle()
-            draw()
+        start_as_the_app(self)
 
     def frame_after(self, action: Callable[[], object], until: Callable[[], object] = lambda: True) -> Lap:
         def run() -> None:

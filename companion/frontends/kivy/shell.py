@@ -1,6 +1,7 @@
 """The window's one root: a stack of screens, the dialogs in front of it, and the way back from other threads."""
 
 import gc
+import sys
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -38,6 +39,7 @@ class Shell(Drawn, FloatLayout):
         super().__init__()
         # Building a screen makes thousands of objects. `idle.tidy` collects between taps, long before this would.
         gc.set_threshold(25_000, 10, 2)
+        sys.setswitchinterval(0.001)  # or a phone's request waits 5 ms at each of its steps while the screen is busy
         self.settings = Settings()
         self.screens: list[Page] = []
         self.dialogs = Dialogs(self, self.clear_toast)

@@ -9,7 +9,7 @@ from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.drawing import Box
 
 MOST_ZOOM = 24
-_SIDE, _ABOVE, _BELOW = 40, 54, 34  # dp round a place, for its name and the pawns that stand on it
+_SIDE, _ABOVE, _BELOW = 40, 68, 34  # dp round a place, for its name and the pawns that stand on it
 
 
 def to_window(sheet: Box, point: Point) -> Point:
@@ -68,5 +68,5 @@ class Viewport:
         left, top, right, bottom = bounds(points)
         _x, _y, wide, high = self.sheet(box)
         across = (box[2] - dp(2.5 * _SIDE)) / max(1e-6, (right - left) * wide)
-        down = (box[3] - dp(2.5 * _ABOVE)) / max(1e-6, (bottom - top) * high)
+        down = (box[3] - dp(2 * _ABOVE)) / max(1e-6, (bottom - top) * high)
         self.look(min(wanted, self.zoom * min(across, down)), ((left + right) / 2, (top + bottom) / 2))
