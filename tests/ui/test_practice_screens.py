@@ -102,12 +102,17 @@ def test_the_docks_sample_plays_by_itself_and_touches_no_port(app, monkeypatch):
     assert app.has("dock-on")
 
 
-def test_the_cameras_sample_is_counted_by_the_real_recogniser(app):
+def test_the_cameras_sample_is_refereed_by_the_real_follower_and_counted_by_the_real_recogniser(app):
     from companion.frontends.kivy.camera.source import camera
 
     for key in ("settings", "camera", "sample"):
         app.tap(key)
     assert app.shows("A sample") and camera.frame is None
+    go_to(app, "Bo, that looks like too many fakes.")
+    assert app.shows("one too many") and app.shows("Gemmologist: Bo")
+    app.watch(SAMPLE_SECONDS)
+    assert app.shows("Bo is playing") and not disk.games_folder().exists()
+    go_to(app, "one photo")
     found, true = app.shell.screen.found["table"], samples.sample("table")[1]
     assert sorted(cushion.colour for cushion in found) == sorted(cushion.colour for cushion in true)
     counted, lying = (tally(gem for each in cushions for gem in each.gems) for cushions in (found, true))

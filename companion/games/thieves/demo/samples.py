@@ -6,7 +6,7 @@ from companion.frontends.kivy.practice import SAMPLE_SECONDS
 
 def play(driver: Driver) -> None:
     driver.tap("settings")
-    for sensor, shots in (("dock", (1, 3, 5)), ("camera", (3,))):
+    for sensor, shots in (("dock", (1, 3, 5)), ("camera", (3, 8))):
         driver.tap(sensor)
         driver.tap("sample")
         practice = driver.shell.screen.practice

@@ -1,4 +1,4 @@
-"""The camera at work, for owners who have none: the real recogniser counts two of our own pictures."""
+"""The camera at work, for owners who have none: Hands-free, and then the real recogniser on two of our pictures."""
 
 from enum import IntEnum
 from functools import partial
@@ -9,11 +9,16 @@ from kivy.uix.widget import Widget
 
 from companion.core.messages import Words, _
 from companion.frontends.kivy.camera.picture import PictureView
-from companion.frontends.kivy.kit.page import live
+from companion.frontends.kivy.kit.layout import detach
+from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.words import signed
 from companion.frontends.kivy.practice import SampleScreen
+from companion.games.thieves.following import sample as hands_free
+from companion.games.thieves.following.view import FollowedView
 from companion.games.thieves.rules.gems import Gems
 from companion.games.thieves.screens.camera import marks
+from companion.games.thieves.screens.following import sample
+from companion.games.thieves.screens.traffic import Traffic
 from companion.match.practice import Beat, Script
 from vision import photos, recogniser, samples
 from vision.arrays import Array
@@ -21,7 +26,6 @@ from vision.reading import Cushion, tally
 
 
 class Marks(IntEnum):
-    NONE = 0
     CUSHIONS = 1
     GEMS = 2
     POINTS = 3
@@ -32,9 +36,9 @@ class Still(NamedTuple):
     marks: Marks
 
 
-def script() -> Script[Still]:
-    yield Beat(_("Take one photo of the table, or fix a camera above it."), Still("table", Marks.NONE))
-    yield Beat(_("The app finds the cushions."), Still("table", Marks.CUSHIONS))
+def script() -> Script[FollowedView | Still]:
+    yield from (Beat(beat.sentence, beat.picture) for beat in hands_free.script())
+    yield Beat(_("Or take just one photo at the end. The app finds the cushions."), Still("table", Marks.CUSHIONS))
     yield Beat(_("It tells diamonds, sapphires and rubies apart."), Still("table", Marks.GEMS))
     yield Beat(_("Then it adds up the points, and you can correct any gem."), Still("table", Marks.POINTS))
     yield Beat(_("Cards and clutter may stay on the table."), Still("game", Marks.POINTS))
@@ -45,22 +49,42 @@ def _load(name: str) -> tuple[Array, Array]:
     return frame, cv2.cvtColor(frame, cv2.COLOR_BGR2RGBA)
 
 
-class CameraSample(SampleScreen[Still]):
+class CameraSample(SampleScreen[FollowedView | Still]):
     def __init__(self) -> None:
         super().__init__(script)
         self._view = PictureView()
         self._view.overlay = self._draw_marks
         self._showing = ""
+        self._table: FollowedView | None = None  # the latest that Hands-free showed
+        self._traffic = Traffic(self, mouth=lambda: self._overhead.mouth())
+        self._overhead = sample.Overhead(self._followed, self._traffic)
         self._pixels: dict[str, Array | None] = {}  # None while it loads
         self.found: dict[str, tuple[Cushion, ...]] = {}
 
     def title(self) -> Words:
         return _("A sample: no real camera is in use")
 
+    def _followed(self) -> FollowedView:
+        if isinstance(self.picture, FollowedView):
+            self._table = self.picture
+        assert self._table is not None  # the sample begins with it
+        return self._table
+
+    def enter(self, onward: bool) -> None:
+        if onward and self._table and isinstance(self.picture, FollowedView):
+            self._traffic.play(self._table.table, self.picture.table)
+
     def scene(self) -> Widget:
-        return live(self._view.detached(), lambda _view: self._follow())
+        def build(photo: bool) -> Widget:
+            if photo:
+                return live(self._view.detached(), lambda _view: self._follow())
+            detach(self._overhead)
+            return sample.scene(self._followed, self._overhead)
+
+        return Part(lambda: isinstance(self.picture, Still), build)
 
     def _follow(self) -> None:
+        assert isinstance(self.picture, Still)
         name = self.picture.name
         if name not in self._pixels:
             self._pixels[name] = None
@@ -81,8 +105,8 @@ class CameraSample(SampleScreen[Still]):
         self.update()
 
     def _draw_marks(self, view: PictureView) -> None:
-        wanted = self.picture.marks
-        for cushion in self.found.get(self._showing, ()) if wanted else ():
+        wanted = self.picture.marks if isinstance(self.picture, Still) else Marks.CUSHIONS
+        for cushion in self.found.get(self._showing, ()):
             marks.draw_outline(view, cushion, self.palette.bright)
             if wanted >= Marks.GEMS:
                 marks.draw_gems(view, cushion)
