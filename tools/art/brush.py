@@ -14,9 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
+from companion.games.fuga import inking
+
 Array = NDArray[np.float64]
 _OVERSIZE = 3
-_STEPS = np.linspace(0, 1, 25)[1:, None]
+_STEPS = 24  # straight pieces to a curve
 
 
 class Ramp(NamedTuple):
@@ -54,26 +56,20 @@ def _arc(x: float, y: float, across: float, upright: float, start: float, end: f
 
 
 def _outlines(path: str) -> list[Array]:
-    lines: list[Array] = []
-    for command, rest in re.findall(r"([A-Z])([^A-Z]*)", path):
-        values = [float(value) for value in rest.split()]
-        if command == "O":
-            lines.append(_arc(*values, 0, 360))
-        elif command == "R":
-            x, y, width, height, radius = values
-            left, top, right, foot = x + radius, y + radius, x + width - radius, y + height - radius
-            corners = ((right, foot), (left, foot), (left, top), (right, top))
-            arcs = [_arc(*at, radius, radius, 90 * turn, 90 * turn + 90) for turn, at in enumerate(corners)]
-            lines.append(np.concatenate([*arcs, arcs[0][:1]]))
-        elif command == "M":
-            lines.append(np.reshape(values, (-1, 2)))
-        else:
-            order = "LQC".index(command) + 1
-            for handles in np.reshape(values, (-1, order, 2)):
-                points = enumerate([lines[-1][-1], *handles])
-                curve = sum(math.comb(order, n) * _STEPS**n * (1 - _STEPS) ** (order - n) * at for n, at in points)
-                lines[-1] = np.concatenate([lines[-1], curve])
-    return lines
+    return [_outline(shape) for shape in re.findall(r"[MOR][^MOR]*", path)]
+
+
+def _outline(shape: str) -> Array:
+    if shape[0] == "M":
+        return np.array([(point.real, point.imag) for point in inking.outlines(shape, _STEPS)[0]])
+    x, y, width, height, *rounding = map(float, shape[1:].split())
+    if shape[0] == "O":
+        return _arc(x, y, width, height, 0, 360)
+    (radius,) = rounding
+    left, top, right, foot = x + radius, y + radius, x + width - radius, y + height - radius
+    corners = ((right, foot), (left, foot), (left, top), (right, top))
+    arcs = [_arc(*at, radius, radius, 90 * turn, 90 * turn + 90) for turn, at in enumerate(corners)]
+    return np.concatenate([*arcs, arcs[0][:1]])
 
 
 class Sheet:

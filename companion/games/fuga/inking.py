@@ -12,7 +12,6 @@ from PIL import ImageDraw
 from companion.games.fuga.silhouettes import Layer, Tone
 
 Ink = str | int | tuple[int, ...]
-_STEPS = 10  # straight pieces to a curve
 
 
 class Pose(NamedTuple):
@@ -32,8 +31,8 @@ class Pose(NamedTuple):
 
 
 @cache
-def outlines(path: str) -> list[list[complex]]:
-    """The polygons of an SVG path that has only M, L, Q, C and Z."""
+def outlines(path: str, steps: int = 10) -> list[list[complex]]:
+    """The polygons of an SVG path that has only M, L, Q, C and Z. A curve becomes `steps` straight pieces."""
     found: list[list[complex]] = []
     for command, figures in re.findall(r"([MLQC])([^A-Z]+)", path):
         numbers = [*map(float, figures.split())]
@@ -43,8 +42,10 @@ def outlines(path: str) -> list[list[complex]]:
         elif command == "L":
             found[-1] += points
         else:
-            handles = [found[-1][-1], *points]
-            found[-1] += [_on_curve(handles, step / _STEPS) for step in range(1, _STEPS + 1)]
+            order = 2 if command == "Q" else 3
+            for first in range(0, len(points), order):
+                handles = [found[-1][-1], *points[first : first + order]]
+                found[-1] += [_on_curve(handles, step / steps) for step in range(1, steps + 1)]
     return found
 
 
