@@ -136,6 +136,32 @@ def test_older_readings_are_overruled_with_one_tap_and_their_calls_go(app):
     assert app.shows("Master Thief: Ada")
 
 
+def test_a_card_misread_as_one_already_played_is_put_right_from_its_call(app):
+    table = Table(match=resumed(app).match)
+    table.show("thief", "detective", "master_thief")
+    table.clear()
+    table.show("thief", "thief", "detective", seconds=4)
+    app.settle()
+    assert table.calls == [("Ada", "card")] and not app.has("answer:thief")
+    app.tap("answer:jeweller")
+    table.wait(4)
+    assert (table.view.table.players[0].card, table.calls, table.view.question) == ("jeweller", [], None)
+
+
+def test_one_tap_gives_the_only_other_card_and_a_second_asks(app):
+    table = Table(match=resumed(app).match)
+    for role in ("thief", "detective", "master_thief", "jeweller"):
+        table.show(role, role, role)
+        table.clear(face_up=False)
+    table.show("gemmologist", "gemmologist", "gemmologist")
+    app.settle()
+    app.tap("card:Bo")
+    table.wait(4)
+    assert (table.view.table.players[1].card, table.view.question) == ("smuggler", None)
+    app.tap("card:Bo")
+    assert app.shows("Bo, which card did you play?")
+
+
 def test_a_count_is_put_right_at_once_and_its_counter_closes_by_itself(app):
     screen = resumed(app)
     app.tap("black:Bo")

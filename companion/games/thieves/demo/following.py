@@ -10,6 +10,7 @@ from companion.games.thieves.demo.studio import RATE, Conditions, Studio
 from companion.games.thieves.demo.thieves import EIGHT
 from companion.games.thieves.following import deck
 from companion.games.thieves.following.match import FollowedMatch
+from companion.games.thieves.following.view import NoSight
 from companion.games.thieves.rules import lines
 from companion.games.thieves.rules.cards import ROLES
 from companion.games.thieves.rules.gems import Gems
@@ -77,7 +78,7 @@ def play(driver: Driver) -> None:
 
 
 def _by_taps(driver: Driver) -> None:
-    """Eight players, whose camera has never been aimed."""
+    """Eight players, whose camera has never been aimed, and then a round in which one repeats a card."""
     match = FollowedMatch.start(lines.header(EIGHT, Depth.FOLLOWED), driver.shell.work)
     match.close()
     routes.resume(driver.shell, match.path)
@@ -90,3 +91,10 @@ def _by_taps(driver: Driver) -> None:
     driver.tap(f"black:{EIGHT[0]}")
     driver.shot("following-correct")
     driver.tap("ok")
+    driver.tap("next")
+    for seat, name in enumerate(EIGHT):
+        driver.tap(f"role:{name}:{ROLES[(seat + (seat != 4)) % len(ROLES)]}")
+    for seconds in (0, 5):
+        driver.shell.screen.match.observe(NoSight(seconds))
+    driver.shot("following-repeated")
+    driver.tap("answer:thief")

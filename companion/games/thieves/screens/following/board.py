@@ -132,9 +132,10 @@ class _RoleButton(Button):
 
 
 def role_buttons(
-    choose: Callable[[Role], object], key: str, now: Role | None = None, named: bool = True
+    choose: Callable[[Role], object], key: str, now: Role | None = None, named: bool = True, but: Role | None = None
 ) -> list[Button]:
-    buttons = [_RoleButton(role, partial(choose, role), f"{key}:{role}", role is now, named) for role in ROLES]
+    roles = [role for role in ROLES if role is not but]
+    buttons = [_RoleButton(role, partial(choose, role), f"{key}:{role}", role is now, named) for role in roles]
     for button in buttons:
         button.dimmed = now not in (None, button.role)
     return [*buttons]

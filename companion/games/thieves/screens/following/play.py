@@ -28,10 +28,10 @@ from companion.games.thieves import GAME
 from companion.games.thieves.camera.owners import Points, stored_points
 from companion.games.thieves.following.view import Announced, Call, CardQuestion, FollowedView, Turn
 from companion.games.thieves.rules import supply
-from companion.games.thieves.rules.cards import Role
+from companion.games.thieves.rules.cards import ROLES, Role
 from companion.games.thieves.rules.gems import NO_GEMS, RED, Cushion, Gems
 from companion.games.thieves.rules.lines import cushions_line
-from companion.games.thieves.rules.log import Ruling
+from companion.games.thieves.rules.log import Offence, Ruling
 from companion.games.thieves.rules.stages import MIN_PLAYERS
 from companion.games.thieves.screens.dock import connection
 from companion.games.thieves.screens.following import board
@@ -63,6 +63,7 @@ class FollowedScreen(GameScreen[FollowedView]):
         self._clock = Clock.create_trigger(self._poll, connection.POLL_SECONDS, interval=True)
         self._trouble: Words = ""
         self._counter: Dialog | None = None
+        self._swapped: set[tuple[int, str]] = set()  # rounds and players
 
     # Sensors.
 
@@ -198,14 +199,8 @@ class FollowedScreen(GameScreen[FollowedView]):
             return column(sized(headline, share=1.4), Part(self._note, self._note_text), gap=0)
         text = Text(asked.text, large, bright, "bold", "left")
         if isinstance(asked, Call):
-            ruling = {
-                "do": "ruling",
-                "player": asked.player,
-                "kind": asked.offence.value,
-                "ruling": Ruling.WAVED_ON.value,
-            }
-            words = column(sized(text, share=1.3), Text(asked.rule, theme.LARGE, align="left"), gap=0)
-            content = row(words, Button(_("Play on"), partial(self.submit, ruling), "wave-on", kind="main", fit=True))
+            rule = Text(asked.rule, theme.LARGE, align="left")
+            content = self._call(asked, column(sized(text, share=1.3), rule, gap=0))
         elif short() or portrait():
             roles = grid(board.role_buttons(partial(self._answer, asked), "answer", named=False), 6, TARGET, 4)
             content = split(text, roles)
@@ -214,6 +209,25 @@ class FollowedScreen(GameScreen[FollowedView]):
                 text, grid(board.role_buttons(partial(self._answer, asked), "answer"), 6, TARGET, 4), gap=2
             )
         return Panel(content, pad=4 if short() else 10, edge=self.palette.accent)
+
+    def _call(self, call: Call, words: Widget) -> Widget:
+        """A card that seems to be played twice may have been misread, so the others are offered at once."""
+
+        def repeated() -> Role | None:
+            return next(player.card for player in self.view.table.players if player.name == call.player)
+
+        def others(card: Role | None) -> Widget | None:
+            roles = board.role_buttons(partial(self._set_card, call.player), "answer", named=False, but=card)
+            offer = sized(Text(_("Or is it one of these?"), theme.SMALL, self.palette.muted, align="right"), width=96)
+            return card and row(offer, *(sized(role, width=TARGET) for role in roles), gap=2)
+
+        ruling = {"do": "ruling", "player": call.player, "kind": call.offence.value, "ruling": Ruling.WAVED_ON.value}
+        play_on = Button(_("Play on"), partial(self.submit, ruling), "wave-on", kind="main", fit=True, height=TARGET)
+        if call.offence is not Offence.CARD:
+            return row(words, play_on)
+        if portrait():
+            return column(words, row(Part(repeated, others), play_on, height=TARGET, gap=6), gap=0)
+        return row(words, sized(column(Part(repeated, others)), width=96 + 5 * (TARGET + 2)), play_on)
 
     def _note(self) -> Words:
         lost = self._lost and not self.view.table.over
@@ -298,10 +312,15 @@ class FollowedScreen(GameScreen[FollowedView]):
             self.eye.watch.learn(question.card, role.value)
 
     def _card_tapped(self, player: PlayerView) -> None:
-        if player.card and player.name not in self.view.guessed and not self._lost:
-            self.submit({"do": "card", "player": player.name, "role": player.card.value, "guess": True})
-        else:
+        """Where the rules leave one other card, the first tap says that it is that one."""
+        others = [role for role in ROLES if role is not player.card and role not in player.played]
+        if not player.card or player.name in self.view.guessed or self._lost:
             self._ask_card(player)
+        elif len(others) == 1 and (turn := (self.view.table.round, player.name)) not in self._swapped:
+            self._set_card(player.name, others[0])
+            self._swapped.add(turn)
+        else:
+            self.submit({"do": "card", "player": player.name, "role": player.card.value, "guess": True})
 
     def _ask_card(self, player: PlayerView) -> None:
         question = self.view.question
