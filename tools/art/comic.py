@@ -63,7 +63,7 @@ def _sheet(ground: str) -> tuple[Image.Image, ImageDraw.ImageDraw]:
     return image, ImageDraw.Draw(image)
 
 
-def _halftone(draw: ImageDraw.ImageDraw, centre: complex, clear: float, solid: float, ink: str) -> None:
+def halftone(draw: ImageDraw.ImageDraw, centre: complex, clear: float, solid: float, ink: str) -> None:
     """Dots that grow from nothing, `clear` pixels from the centre, until they meet at `solid`."""
     for row, y in enumerate(range(0, HEIGHT + 26, 26)):
         for x in range(row % 2 * 15, WIDTH + 30, 30):
@@ -103,7 +103,7 @@ def _arm(draw: ImageDraw.ImageDraw, pose: Pose, torch: bool = False) -> None:
     inking.fill(draw, "M -60 -10 L -20 -5 L -62 -6 Z M -80 16 L -26 6 L -78 20 Z", GREY, pose)
 
 
-def _runner(draw: ImageDraw.ImageDraw, pawn: Pawn, pose: Pose, inks: dict[Tone, str], hatless: bool = False) -> None:
+def runner(draw: ImageDraw.ImageDraw, pawn: Pawn, pose: Pose, inks: dict[Tone, str], hatless: bool = False) -> None:
     ((x, y),) = pose.of([61 + 24j])
     inking.figure(draw, (*_FLYING[pawn], Layer("cloth", _LEGS), Layer("cloth", _BODY)), inks, pose)
     head = Pose(complex(x, y), pose.scale * 0.36, pose.degrees + 8, pose.mirrored, 46 + 72j)
@@ -126,15 +126,15 @@ def sighting(pawn: Pawn) -> Image.Image:
     """Caught running in a searchlight."""
     centre, radius = 1620 + 600j, 560
     image, draw = _wall(DARK_RED, INK)
-    _halftone(draw, centre, 500, 1500, INK)
+    halftone(draw, centre, 500, 1500, INK)
     draw.polygon([(-200, 1500), (1330, 122), (1760, 1142)], RED)
     lit, on_lit = _wall(PAPER, GREY)
-    _halftone(on_lit, centre, 400, 900, GREY)
-    _runner(on_lit, pawn, Pose(centre + 110 + 10j, 10.4, pivot=46 + 47j), dict.fromkeys(_IN_RED, GREY))
+    halftone(on_lit, centre, 400, 900, GREY)
+    runner(on_lit, pawn, Pose(centre + 110 + 10j, 10.4, pivot=46 + 47j), dict.fromkeys(_IN_RED, GREY))
     mask = Image.new("L", image.size)
     ImageDraw.Draw(mask).circle((centre.real, centre.imag), radius, 255)
     image.paste(lit, mask=mask)
-    _runner(draw, pawn, Pose(centre + 50j, 10.2, pivot=46 + 47j), {**_IN_BLACK, "trim": RED})
+    runner(draw, pawn, Pose(centre + 50j, 10.2, pivot=46 + 47j), {**_IN_BLACK, "trim": RED})
     return image
 
 
@@ -147,7 +147,7 @@ def trace() -> Image.Image:
         for x in range(row % 2 * 90 - 90, WIDTH, 180):
             shade = random.choice(("#1c1c20", "#26262b", "#303036"))
             draw.rounded_rectangle((x, y, x + random.uniform(152, 168), y + 106), 34, shade)
-    _halftone(draw, centre, 500, 1900, INK)
+    halftone(draw, centre, 500, 1900, INK)
     for step, at in enumerate((130 + 1130j, 560 + 930j, 1010 + 900j, 2250 + 250j)):
         inking.fill(draw, _SHOE, RED, Pose(at, 3.8, -24 + 12 * (step % 2)))
     handle = Pose(centre, 1, 48)
@@ -168,7 +168,7 @@ def found(pawns: Sequence[Pawn]) -> Image.Image:
     """Face to face with a torch."""
     image, draw = _sheet(RED)
     _rays(draw, 1750 + 560j, 500, INK)
-    _halftone(draw, 1900 + 500j, 700, 2100, INK)
+    halftone(draw, 1900 + 500j, 700, 2100, INK)
     draw.polygon([(690, 760), (2000, -420), (2700, -420), (2700, 1500), (760, 925)], PAPER)
     spots = [(1800, 11.8)] if len(pawns) == 1 else [(2060, 10.6), (1380, 8.8)]
     for pawn, (x, scale) in zip(pawns, spots, strict=True):
@@ -184,12 +184,12 @@ def wound(pawn: Pawn) -> Image.Image:
     blow = 1660 + 640j
     image, draw = _sheet(RED)
     _rays(draw, blow, 420, INK, 90)
-    _halftone(draw, blow, 700, 1700, INK)
+    halftone(draw, blow, 700, 1700, INK)
     for radius, ink in ((900, INK), (850, PAPER)):
         _burst(draw, blow, radius, ink)
     for radius, ink in ((300, INK), (265, RED)):
         _burst(draw, blow - 70 - 140j, radius, ink)
-    _runner(draw, pawn, Pose(blow - 30 + 70j, 9.4, 66, True, 50 + 47j), {**_IN_BLACK, "trim": RED}, hatless=True)
+    runner(draw, pawn, Pose(blow - 30 + 70j, 9.4, 66, True, 50 + 47j), {**_IN_BLACK, "trim": RED}, hatless=True)
     hat = Pose(2190 + 190j, 4.4, 40, True, 48 + 24j)
     inking.rim(draw, BUSTS[pawn].hat, PAPER, hat, 16)
     inking.figure(draw, BUSTS[pawn].hat, {**_IN_BLACK, "trim": RED}, hat)
@@ -199,12 +199,12 @@ def wound(pawn: Pawn) -> Image.Image:
 def miss(pawn: Pawn) -> Image.Image:
     """Away, a step ahead of the fist."""
     (image, draw), random = _sheet(PAPER), Random(8)
-    _halftone(draw, 2000 + 600j, 500, 2300, GREY)
+    halftone(draw, 2000 + 600j, 500, 2300, GREY)
     for y in range(250, 1100, 70):
         tip = random.uniform(1250, 1600)
         draw.polygon([(tip - random.uniform(500, 900), y), (tip, y - 7), (tip, y + 7)], INK)
     draw.ellipse((1560, 1110, 2280, 1160), GREY)
-    _runner(draw, pawn, Pose(1900 + 590j, 10, -6, pivot=46 + 47j), {**_IN_BLACK, "trim": RED})
+    runner(draw, pawn, Pose(1900 + 590j, 10, -6, pivot=46 + 47j), {**_IN_BLACK, "trim": RED})
     _arm(draw, Pose(1130 + 900j, 6.4, -38))
     return image
 

@@ -1,17 +1,20 @@
 """The two pictures on the first screen."""
 
 import random
+from itertools import product
 
 import numpy as np
-from PIL import Image, ImageEnhance
+from PIL import Image, ImageDraw, ImageEnhance
 
 from companion.frontends.kivy.kit import pieces
-from companion.frontends.kivy.kit.art import Painter
-from companion.frontends.kivy.kit.theme import BLACK, NOIR, mixed, rgb
+from companion.games.fuga import inking
+from companion.games.fuga.rules.pieces import Pawn
+from companion.games.fuga.silhouettes import Tone
 from companion.games.thieves.screens.box_solid import Eye, Facet, Pose, facets
 from companion.games.thieves.screens.box_stand import NEAR, PITCH, YAW
-from tools.art import box
+from tools.art import box, comic
 from tools.art.brush import Sheet, glow
+from tools.art.comic import DARK_RED, INK, PAPER, RED
 
 UNITS, PIXELS = (140, 100), (560, 400)
 
@@ -53,22 +56,28 @@ def _paste(image: Image.Image, facet: Facet) -> None:
 
 
 def rooftops() -> Image.Image:
-    """A city under a red moon, with a searchlight and a trail of steps."""
-    painter = Painter(UNITS, PIXELS)
-    noise = random.Random(7)
-    painter.disc((70, 48), 45, NOIR.accent)
-    painter.polygon([(24, 96), (84, 0), (118, 0), (28, 96)], mixed(NOIR.text, NOIR.accent, 0.08))
-    for low, high, colour in ((38, 62, rgb("3a0a10")), (56, 80, BLACK)):
-        x = 8.0
-        while x < 124:
-            width, top = noise.uniform(9, 15), noise.uniform(low, high)
-            peak = top - noise.choice((0, 0, 5, 11))
-            painter.polygon([(x, 97), (x, top), (x + width / 2, peak), (x + width, top), (x + width, 97)], colour)
-            for down in range(int(top) + 4, 92, 6):
-                for along in (0.22, 0.62):
-                    if colour == BLACK and noise.random() < 0.36:
-                        left = x + width * along
-                        painter.rounded((left, down), (left + 1.8, down + 2.8), 0, NOIR.text)
+    """The two criminals leap over the roofs, across the moon."""
+    size = 3 * PIXELS[0], 3 * PIXELS[1]
+    centre, radius = complex(*size) / 2, 588
+    image = Image.new("RGB", size, RED)
+    draw, noise = ImageDraw.Draw(image), random.Random(7)
+    comic.halftone(draw, centre - 120j, 380, 1100, DARK_RED)
+    draw.circle((centre.real, 450), 370, PAPER)
+    for low, high, ink in ((800, 900, DARK_RED), (900, 1010, INK)):
+        x = 220.0
+        while x < size[0] - 220:
+            width, top = noise.uniform(110, 180), noise.uniform(low, high)
+            peak = top - noise.choice((0, 0, 45, 80))
+            draw.polygon([(x, size[1]), (x, top), (x + width / 2, peak), (x + width, top), (x + width, size[1])], ink)
+            for down, along in product(range(int(top) + 36, size[1], 62), (0.24, 0.62)):
+                if ink == INK and noise.random() < 0.4:
+                    draw.rectangle((x + width * along, down, x + width * along + 18, down + 30), PAPER)
             x += width
-    painter.line([(4, 97), (136, 97)], NOIR.text, 0.7)
-    return painter.image()
+    inks: dict[Tone, str] = {"cloth": INK, "skin": PAPER, "trim": RED, "glint": PAPER}
+    for pawn, at, scale, degrees in ((Pawn.EVA, -265 + 60j, 4.5, -8), (Pawn.DIABOLIK, 140 - 175j, 5.6, -6)):
+        comic.runner(draw, pawn, inking.Pose(centre + at, scale, degrees, pivot=46 + 47j), inks)
+    draw.circle((centre.real, centre.imag), radius, None, PAPER, 9)
+    disc = Image.new("L", size)
+    ImageDraw.Draw(disc).circle((centre.real, centre.imag), radius, 255)
+    image.putalpha(disc)
+    return image.convert("RGBa").reduce(3).convert("RGBA")
