@@ -12,7 +12,7 @@ from companion.frontends.kivy.ending.awards import Award
 from companion.frontends.kivy.ending.cues import Cued
 from companion.frontends.kivy.kit import motion, theme
 from companion.frontends.kivy.kit.art import picture
-from companion.frontends.kivy.kit.drawing import Box, draw_plate, draw_texture, inset
+from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_plate, draw_texture, inset
 from companion.frontends.kivy.kit.text import draw_text
 from companion.frontends.kivy.kit.theme import BLACK, CLEAR, NOIR, WHITE, Colour, faded
 from companion.frontends.kivy.kit.words import say
@@ -53,6 +53,18 @@ def _draw_group(side: Side, box: Box, share: float, ink: Colour = WHITE) -> None
         Color(*faded(ink, min(1, 3 * come)))
         corner = x + width / 2 + across * largest - grown / 2, y
         Rectangle(texture=tokens.token(pawn, round(side_)), pos=corner, size=(grown, grown))
+
+
+class Lineup(Drawn):
+    """A side's pawns, stepping up."""
+
+    def __init__(self, side: Side) -> None:
+        super().__init__()
+        self._side, self._share = side, motion.Eased(self, 0)
+        self._share.run(1, ease=motion.linear)
+
+    def draw(self) -> None:
+        _draw_group(self._side, self.box, self._share.value)
 
 
 class Winners(Cued):

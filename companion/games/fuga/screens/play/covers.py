@@ -27,6 +27,7 @@ from companion.games.fuga.rules.stand_ins import player_name
 from companion.games.fuga.rules.view import PoliceView
 from companion.games.fuga.screens.board import strokes, tokens
 from companion.games.fuga.screens.board.cutouts import Cutouts
+from companion.games.fuga.screens.ending.panels import Lineup
 from companion.games.fuga.screens.play import comic
 from companion.games.fuga.screens.play.curtain import FOR_THE_CARD
 from companion.games.fuga.screens.scenes import Scene
@@ -208,11 +209,11 @@ def last_panel(view: PoliceView, buttons: Sequence[Widget]) -> Widget:
         : view.winner is Side.POLICE and next(reversed(view.history)).hits > 0
     ]
     return Scene(
-        space(0.3),
+        space(0.05),
         _title(sentences.headline(view), 110),
         sized(Text(names_of(view, view.winner) if view.winner else "", TITLE, NOIR.text, "display"), height=56),
-        sized(Text(joined([*last, sentences.outcome(view)]), LARGE + 2), height=90),
-        space(),
+        sized(Text(joined([*last, sentences.outcome(view)]), LARGE + 2), height=64),
+        Lineup(view.winner) if view.winner else space(),
         *(_foot(button) for button in buttons),
         alarm=view.winner is Side.CRIMINALS,
     )
