@@ -19,11 +19,12 @@ from companion.demo.phone import Phone
 from companion.frontends.kivy import launch
 from companion.games.fuga.rules.header import deal, new_header
 from companion.games.fuga.rules.mapfile import bundled_map
+from companion.games.fuga.rules.pieces import POLICE
 from companion.games.thieves.rules import lines, simulate
 from tools.browser import Handset, chromium
 
-TAPS = 48
-FRAME_SECONDS = 1 / 60
+ROUNDS = 8  # of Fuga, with nine moves in each
+TAPS = 9 * ROUNDS
 QUIET_SECONDS = 0.3  # in which the tablet runs, and nothing asks the browser anything
 FUGA_SEATS = ("criminals", "police", "table", "criminals", "police", "police", "police", "table", "table")
 STAMP = """() => {
@@ -74,7 +75,7 @@ class Table:
 
         screen, drawn, end = self.tablet.shell.screen, None, time.monotonic() + QUIET_SECONDS
         seen = screen.seen
-        while (began := time.monotonic()) < end or (awaited and drawn is None):
+        while time.monotonic() < end or (awaited and drawn is None):
             cpu = time.thread_time()
             self.tablet.step()
             if screen.seen is not seen and drawn is None:
@@ -83,7 +84,6 @@ class Table:
                 self._tablets_cpu += time.thread_time() - cpu
             elif Window.canvas.needs_redraw:
                 draw()
-            time.sleep(max(0, began + FRAME_SECONDS - time.monotonic()))
         return drawn
 
     def timed(self, tap: Callable[[], tuple[float, float | None]], tapper: Handset | None = None) -> None:
@@ -139,10 +139,10 @@ def fuga(pages: int) -> Table:
                 table.click(page, first)
             table.timed(lambda: table.click(page, then, moves=True), page)
 
-        for _round in range(TAPS // 6):
+        for _round in range(ROUNDS):
             for _criminal in range(2):
                 play(criminals, ".place.reach:not(.held)", "[data-key=hide], [data-key=sneak]")
-            for pawn in ("ginko", "morrigan", "agent1"):
+            for pawn in POLICE:
                 play(police, f'[data-key="pawn:{pawn}"]', ".place.reach:not(.held)")
             play(police, None, "[data-key=end-phase]")
     return table
@@ -184,6 +184,9 @@ def main() -> None:
     parser.add_argument("--pages", type=int, choices=range(2, 10), default=9)
     pages = parser.parse_args().pages
     launch.prepare(offscreen=True)
+    from kivy.config import Config
+
+    Config.set("graphics", "maxfps", 60)  # as with a window
     table = fuga(pages)
     print(f"Fuga, from a phone to the other phones: {summary(table.on_phones)}")
     print(f"Fuga, from a phone to the tablet: {summary(table.on_tablet)}")

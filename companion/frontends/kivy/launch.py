@@ -45,6 +45,7 @@ def prepare(size: tuple[int, int] = SIZES[0], offscreen: bool = False) -> None:
         Config.set("graphics", "window_state", "hidden")
         Config.set("graphics", "borderless", 1)
         Config.set("graphics", "resizable", 0)
+    Config.set("kivy", "kivy_clock", "free_only")  # which `Shell.soon` can wake between two frames
     Config.set("kivy", "exit_on_escape", 0)
     Config.set("kivy", "window_icon", str(ICON))
     # SDL passes touches on already (see fingers.py). Linux's devices, or Android's mouse, would double taps.

@@ -186,8 +186,8 @@ class Shell(Drawn, FloatLayout):
         threading.Thread(target=run, daemon=True).start()
 
     def soon(self, action: Callable[[], object]) -> None:
-        """From any thread: runs the action on the UI thread, unless the app has closed by then."""
-        Clock.schedule_once(lambda _elapsed: self.attempt(action) if self.screens else None)
+        """From any thread: runs the action on the UI thread, even between frames, unless the app has closed."""
+        Clock.schedule_once_free(lambda _elapsed: self.attempt(action) if self.screens else None)
 
     def pause(self) -> None:
         for screen in tuple(self.screens):

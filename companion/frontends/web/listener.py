@@ -82,6 +82,8 @@ class Listener:
         crowded = self._open.total() >= limits.CONNECTIONS or self._open[address] >= limits.CONNECTIONS_FROM_ONE_ADDRESS
         self._open[address] += 1
         try:
+            # asyncio leaves this off for our kind of socket, and a view would wait for the last one's acknowledgement.
+            writer.get_extra_info("socket").setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             if crowded:
                 _write(writer, Rejected(HTTPStatus.TOO_MANY_REQUESTS).response)
             elif response := await self._respond(address, reader, writer):
