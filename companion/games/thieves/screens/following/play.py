@@ -219,15 +219,16 @@ class FollowedScreen(GameScreen[FollowedView]):
         def others(card: Role | None) -> Widget | None:
             roles = board.role_buttons(partial(self._set_card, call.player), "answer", named=False, but=card)
             offer = sized(Text(_("Or is it one of these?"), theme.SMALL, self.palette.muted, align="right"), width=96)
-            return card and row(offer, *(sized(role, width=TARGET) for role in roles), gap=2)
+            return card and row(offer, *(sized(role, width=wide) for role in roles), gap=2)
 
+        wide = TARGET if portrait() else 66  # with room for its name
         ruling = {"do": "ruling", "player": call.player, "kind": call.offence.value, "ruling": Ruling.WAVED_ON.value}
         play_on = Button(_("Play on"), partial(self.submit, ruling), "wave-on", kind="main", fit=True, height=TARGET)
         if call.offence is not Offence.CARD:
             return row(words, play_on)
         if portrait():
             return column(words, row(Part(repeated, others), play_on, height=TARGET, gap=6), gap=0)
-        return row(words, sized(column(Part(repeated, others)), width=96 + 5 * (TARGET + 2)), play_on)
+        return row(words, sized(column(Part(repeated, others)), width=96 + 5 * (wide + 2)), play_on)
 
     def _note(self) -> Words:
         lost = self._lost and not self.view.table.over
