@@ -80,3 +80,10 @@ def test_with_no_display_the_app_points_to_the_demo():
     assert result.returncode == 1
     assert "companion demo" in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_a_double_name_too_long_for_its_line_breaks_at_its_hyphen(app):
+    from companion.frontends.kivy.kit import text, theme
+
+    width = text.extent("Maximiliane-Sop", theme.BOLD, 20)
+    assert text._fit("Maximiliane-Sophie", theme.BOLD, 20, width, 60) == ("Maximiliane-\nSophie", 20, False)

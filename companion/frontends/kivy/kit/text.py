@@ -28,6 +28,12 @@ def _wrap(text: str, font: Font, pixels: int, width: float, split_words: bool) -
                 lines.append(line)
                 longer = word
             line = longer
+            while "-" in line[2:-2] and extent(line, font, pixels) > width:
+                cuts = [at + 1 for at in range(2, len(line) - 2) if line[at] == "-"]
+                if not (cut := max((at for at in cuts if extent(line[:at], font, pixels) <= width), default=0)):
+                    break
+                lines.append(line[:cut])
+                line = line[cut:]
             while split_words and (whole := extent(line, font, pixels)) > width and len(parts := letters(line)) > 1:
                 cut = max(1, int(len(parts) * width / whole) - 1)
                 lines.append("".join(parts[:cut]))
