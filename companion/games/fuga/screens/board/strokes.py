@@ -22,6 +22,12 @@ ROADS: dict[RoadColour, tuple[Colour, Pattern, float]] = {
 }
 _PERIOD = 4  # a pattern repeats after this many widths
 _MOST_QUADS = 10_000  # a mesh's indices are 16 bits
+_FRAME = [  # two bands of triangles, between three rings of four corners
+    4 * (ring + inner) + (side + onward) % 4
+    for ring in range(2)
+    for side in range(4)
+    for inner, onward in ((0, 0), (0, 1), (1, 1), (1, 1), (1, 0), (0, 0))
+]
 
 
 @cache
@@ -78,6 +84,17 @@ def smooth_plate(box: Box, colour: Colour) -> None:
     x, y, width, height = inset(box, -1)
     Color(*colour)
     BorderImage(texture=_feathered(), border=(3, 3, 3, 3), pos=(x, y), size=(width, height))
+
+
+def smooth_frame(box: Box, colour: Colour, width: float) -> None:
+    """The same with its middle left out, for when something else will lie there."""
+    vertices: list[float] = []
+    for depth, edge in ((-1, 0), (2, 3 / 8), (max(2, width), 1 / 2)):
+        x, y, wide, high = inset(box, depth)
+        vertices += (x, y, edge, edge, x + wide, y, 1 - edge, edge)
+        vertices += (x + wide, y + high, 1 - edge, 1 - edge, x, y + high, edge, 1 - edge)
+    Color(*colour)
+    Mesh(vertices=vertices, indices=_FRAME, mode="triangles", texture=_feathered())
 
 
 def stamps(centres: Iterable[Point], texture: Texture, radius: float, colour: Colour = WHITE) -> None:

@@ -99,17 +99,19 @@ def _posed(pivot: Point, scale: float, degrees: float, to: Point | None = None) 
 def draw_panel(moment: Moment, box: Box, elapsed: float = 60) -> None:
     """As it looks so many seconds after it came up."""
     for rim, ink in ((0, INK), (2, PAPER), (5, INK)):
-        strokes.smooth_plate(inset(box, dp(rim)), ink)
+        strokes.smooth_frame(inset(box, dp(rim)), ink, dp(3) + 2)
     inner = x, y, width, height = inset(box, dp(6))
     told = elapsed - moment.suspense
     if told < 0:
+        strokes.plates([inner], INK)
         _draw_duel(moment.event, inner)
     else:
         crop = 0.07 * (1 - motion.slowing(phase(told, 0, 0.9)))
         Color(*WHITE)
         corners = crop, crop, 1 - crop, crop, 1 - crop, 1 - crop, crop, 1 - crop
         Rectangle(texture=art.fitted(moment.picture, width), pos=(x, y), size=(width, height), tex_coords=corners)
-        strokes.plates([inner], faded(WHITE, 0.6 * (1 - phase(told, 0, 0.18))))
+        if glare := 1 - phase(told, 0, 0.18):
+            strokes.plates([inner], faded(WHITE, 0.6 * glare))
         _draw_word(moment.word, inner, phase(told, 0.08, 0.34))
     if moment.event.do is Action.FIGHT:
         rolled = phase(elapsed, 0, 0.85 * moment.suspense) if moment.rolled else 1
@@ -180,7 +182,7 @@ def flash(
         scale, degrees = _entrance(elapsed, 2)
         middle = motion.between(_middle(box), _middle(goal), left)
         with _posed(_middle(box), scale + (goal[2] / box[2] - 1) * left, degrees * (1 - left), middle):
-            strokes.smooth_plate((box[0] + dp(8), box[1] - dp(10), *box[2:]), faded(BLACK, 0.6 * (1 - left)))
+            strokes.smooth_frame((box[0] + dp(8), box[1] - dp(10), *box[2:]), faded(BLACK, 0.6 * (1 - left)), dp(12))
             draw_panel(moment, box, elapsed)
 
     motion.overlay(owner, seconds, paint, name="comic", done=done)
