@@ -7,7 +7,8 @@ import { cushion } from "./gems.js";
 
 const content = h("div", { class: "content" });
 const controls = h("div", { class: "controls" });
-const [story, own, scores] = [h("div", { class: "story", "aria-live": "polite" }), h("div", { class: "own" }), h("div", { class: "scores" })];
+const [middle, ranking] = [h("div", { class: "middle" }), h("ol", { "aria-label": words.scores })];
+const [story, own, scores] = [h("div", { class: "story", "aria-live": "polite" }), h("div", { class: "own" }), h("div", { class: "scores" }, middle, ranking)];
 const roles = h("ul", { class: "roles" });
 const [table, review] = [h("div", { class: "table" }, story, own, scores, roles), h("div", { class: "review" })];
 const count = new Count(draw);
@@ -29,17 +30,27 @@ function ownPlace([me, role]) {
   ];
 }
 
+// A turn changes one or two rows, so the others keep their elements.
+function drawScores() {
+  while (ranking.children.length < view.players.length) ranking.append(h("li"));
+  while (ranking.children.length > view.players.length) ranking.lastChild.remove();
+  view.players.forEach(({ acts, ...player }, index) => {
+    const row = ranking.children[index];
+    const looks = { acts, wins: player.wins, left: player.left, me: player.name === view.me };
+    for (const [look, on] of Object.entries(looks)) row.classList.toggle(look, on);
+    row.setAttribute("aria-current", acts);
+    part(row, player, scoreRow);
+  });
+  part(middle, view.red, (red) => red && [h("span", { "aria-hidden": true }, words.red), cushion("red", words.red, red)]);
+}
+
 function scoreRow(player) {
-  const looks = [player.acts && "acts", player.wins && "wins", player.left && "left", player.name === view.me && "me"];
-  const heaps = player.known && ["black", "white"].map((colour) => cushion(colour, words[colour], player[colour]));
-  return h(
-    "li",
-    { class: looks, "aria-current": player.acts },
+  return [
     player.wins ? icon("crown") : h("i", { class: `mark seat-${player.seat}` }),
     h("span", { class: "who" }, h("b", {}, player.name), player.role && h("small", {}, player.role)),
-    heaps,
+    player.known && ["black", "white"].map((colour) => cushion(colour, words[colour], player[colour])),
     h("strong", {}, signed(player.score)),
-  );
+  ];
 }
 
 function draw() {
@@ -47,11 +58,8 @@ function draw() {
   if (!view.counting) count.draft = null;
   const me = view.players.find((player) => player.name === view.me);
   part(story, view.happened, (lines) => lines.map((line) => h("p", {}, line)));
-  part(own, [me, view.role], ownPlace);
-  part(scores, [view.players, view.red], () => [
-    view.red && h("div", { class: "middle" }, h("span", { "aria-hidden": true }, words.red), cushion("red", words.red, view.red)),
-    h("ol", { "aria-label": words.scores }, view.players.map(scoreRow)),
-  ]);
+  part(own, [me && { ...me, acts: null }, view.role], ownPlace);
+  drawScores();
   part(roles, view.roles, (all) => all.map((each) => h("li", {}, card(each, "h3"))));
   table.hidden = Boolean(count.draft);
   if (count.draft !== drawn) {
