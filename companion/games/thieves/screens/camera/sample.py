@@ -37,7 +37,8 @@ class Still(NamedTuple):
 
 
 def script() -> Script[FollowedView | Still]:
-    yield from (Beat(beat.sentence, beat.picture) for beat in hands_free.script())
+    for beat in hands_free.script():
+        yield Beat(beat.sentence, beat.picture)
     yield Beat(_("Or take just one photo at the end. The app finds the cushions."), Still("table", Marks.CUSHIONS))
     yield Beat(_("It tells diamonds, sapphires and rubies apart."), Still("table", Marks.GEMS))
     yield Beat(_("Then it adds up the points, and you can correct any gem."), Still("table", Marks.POINTS))
