@@ -221,7 +221,7 @@ class FollowedScreen(GameScreen[FollowedView]):
             offer = sized(Text(_("Or is it one of these?"), theme.SMALL, self.palette.muted, align="right"), width=96)
             return card and row(offer, *(sized(role, width=wide) for role in roles), gap=2)
 
-        wide = TARGET if portrait() else 66  # with room for its name
+        wide = TARGET if portrait() or short() else 66  # with room for its name
         ruling = {"do": "ruling", "player": call.player, "kind": call.offence.value, "ruling": Ruling.WAVED_ON.value}
         play_on = Button(_("Play on"), partial(self.submit, ruling), "wave-on", kind="main", fit=True, height=TARGET)
         if call.offence is not Offence.CARD:
