@@ -4,6 +4,7 @@ A lane is the strip of a picture along the chord between them. A course crosses 
 found by dynamic programming over its offset from the chord and its slope.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,6 +22,7 @@ _TURNS = (1, 0.04), (2, 0.25), (4, 0.6)  # changes of slope and their costs, whe
 _TURN_COSTS = np.array([0, 0.04, 0.25, 0.29, 0.6, 0.64, 0.85, 0.89, *[np.inf] * 9])  # what those add up to
 _ASIDE = np.rint(_SLOPES[:, None] * (1 - (np.arange(_ROWS) + 0.5) / _ROWS)).astype(int)  # of a step's rows from its end
 _LENGTHS = np.hypot(1, _SLOPES / (PITCH * _ROWS)).astype(np.float32)
+_SIZES = 1.17  # from one size of lane to the next, so that many share each
 _AT_ONCE = 400_000  # pixels of lanes, which bounds the memory
 
 
@@ -32,7 +34,7 @@ class Course(NamedTuple):
 class Lane:
     def __init__(self, start: Array, end: Array, radius: float) -> None:
         length = max(1.0, float(np.linalg.norm(end - start)))
-        self.rows = _ROWS * max(1, round(length / (PITCH * _ROWS)))
+        self.rows = _ROWS * round(_SIZES ** round(math.log(max(1, length / (PITCH * _ROWS)), _SIZES)))
         self.half = int(min(0.5 * PITCH * self.rows + 4, 26 + 0.18 * PITCH * self.rows, 90))
         along, self._radius, self._pitch = (end - start) / self.rows, radius, length / self.rows
         across = np.array([start[1] - end[1], end[0] - start[0]]) / length

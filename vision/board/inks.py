@@ -8,6 +8,7 @@ import numpy as np
 from vision.arrays import Array
 
 _FLANKS = 2, 4, 7, 11  # pixels to either side of a line
+_BESIDE = slice(10, 6 + 4 * len(_FLANKS))  # the features of all but the nearest
 _AHEAD = 3, 6  # pixels along it
 _HIDDEN, _BATCH, _STEPS = 32, 192, 220
 _UNIT = 20  # of Lab, to the network
@@ -70,12 +71,17 @@ class Inks:
         shapes = (features, _HIDDEN), (1, _HIDDEN), (_HIDDEN, colours + 1), (1, colours + 1)
         self._weights = [self._random.normal(0, 0.15, shape).astype(np.float32) for shape in shapes]
 
-    def learn(self, roads: Sequence[Array], ground: Array, leeway: float) -> None:
-        """From each colour's pixels and the rest of the board's. `leeway` is how much other roads may differ."""
+    def learn(self, roads: Sequence[Array], ground: Array, leeway: float, flanks: bool) -> None:
+        """From each colour's pixels and the rest of the board's. `leeway` is how much other roads may differ.
+
+        Without `flanks` it is blind to what lies beside a line.
+        """
         count, share = _STEPS * _BATCH, max(1, _BATCH // 2 // len(roads))
         kinds = [(self._varied(self._some(each, _STEPS * share), leeway), share) for each in roads]
         kinds.append((self._varied(self._some(ground, count), leeway), _BATCH))
         batches = np.concatenate([rows.reshape(_STEPS, size, -1) for rows, size in kinds], axis=1)
+        if not flanks:
+            batches[..., _BESIDE] = self._weights[0][_BESIDE] = 0
         truth = np.repeat(np.eye(len(kinds), dtype=np.float32), [size for _rows, size in kinds], axis=0)
         speeds, sizes = ([np.zeros_like(each) for each in self._weights] for _moment in range(2))
         for step, rows in enumerate(batches):

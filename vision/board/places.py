@@ -49,12 +49,11 @@ def markers(picture: Array, taps: Array) -> tuple[Array, float]:
         rings = cv2.remap(
             image, across.astype(np.float32), down.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
         )
-        rings = rings.reshape(len(shifts), len(radii), len(angles), 3)
-        edges = rings[:, 2:] - rings[:, :-2]
+        rings = np.stack(cv2.split(rings)).reshape(3, len(shifts), len(radii), len(angles))
+        edges = rings[:, :, 2:] - rings[:, :, :-2]
         # Roads and names break a ring here and there, and what lies round a marker varies; the median bears both.
-        steady = np.linalg.norm(np.median(edges, axis=2), axis=2) + np.quantile(
-            np.linalg.norm(edges, axis=3), 0.25, axis=2
-        )
+        median, strengths = _quantile(edges, 0.5), np.sqrt((edges * edges).sum(axis=0))
+        steady = np.linalg.norm(median, axis=0) + _quantile(strengths, 0.25)
         scores.append(steady / steady.max().clip(1e-3))
     near = np.array([cv2.dilate(each, np.ones((1, 3), np.uint8)) for each in scores])
     profile = near.max(axis=1).mean(axis=0)
@@ -66,6 +65,14 @@ def markers(picture: Array, taps: Array) -> tuple[Array, float]:
     centres = taps.astype(float)
     centres[:12] += shifts[centring.argmax(axis=1)] / scale
     return centres, float(radii[best + 1] / scale)
+
+
+def _quantile(values: Array, share: float) -> Array:
+    """Along the last axis. On rows this short, a sort is many times faster than numpy's own."""
+    below, part = divmod(share * (values.shape[-1] - 1), 1)
+    ranked = np.sort(values)
+    between: Array = (1 - part) * ranked[..., int(below)] + part * ranked[..., int(below) + 1]
+    return between
 
 
 def propose(

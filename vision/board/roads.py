@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.board import courses, inks
+from vision.board import courses, inks, kinship
 from vision.board.courses import Course, Lane
 from vision.board.examples import first_courses
 from vision.board.survey import Pair, Survey
@@ -18,10 +18,12 @@ from vision.board.survey import Pair, Survey
 Road = tuple[int, int, str]  # a pair and a colour
 
 _NEIGHBOURS = 12
-_LEEWAYS = 1.2, 1.0, 0.7, 0.5, 0.4  # how much roads may differ from those that teach, lesson by lesson
+# Lesson by lesson, how much roads may differ from those that teach, and whether what lies beside them counts. It does
+# not at first, or two examples that run beside another line would teach that every road does.
+_LESSONS = (1.2, False), (0.9, False), (0.6, True), (0.4, True)
 _LIKELY = 0.25  # the score from which a course is looked at closely
+_TEACHES = 0.13  # how far above the least score a road must be to teach
 _SHARED = 0.5
-_STRONG, _OTHER_HUE = 18, 0.2  # in Lab's chroma, and in radians
 
 
 def propose(
@@ -33,40 +35,33 @@ def propose(
     board, given = Survey(picture, places), dict[str, list[Pair]]()
     for start, end, colour in examples:
         given.setdefault(colour, []).append((min(start, end), max(start, end)))
-    progress(1 / (len(_LEEWAYS) + 2))
-    taught = first_courses(board, given)
-    if not taught:
+    progress(1 / (len(_LESSONS) + 2))
+    first = first_courses(board, given)
+    if not first:
         return {}
-    first, classifier = dict(taught), inks.Inks(board.features.shape[2], len(taught))
+    taught, classifier = dict(first), inks.Inks(board.features.shape[2], len(first))
     near, every = board.pairs(6, 0), board.pairs(_NEIGHBOURS, min(0.45, 3.5 / len(places) ** 0.6))
     lanes = {pair: board.lane(pair) for pairs in (every, *given.values()) for pair in pairs}
-    bypasses = {pair: board.bypass(pair) for pair in lanes}
     found: dict[Road, float] = {}
-    for lesson, leeway in enumerate(_LEEWAYS, 1):
-        progress((lesson + 1) / (len(_LEEWAYS) + 2))
-        last = lesson == len(_LEEWAYS)
-        rest = board.rest([line for lines in taught.values() for line in lines])
-        classifier.learn([board.pixels(lines) for lines in taught.values()], rest, leeway)
+    perhaps: list[Course] = []  # even the doubtful ones must not teach what a road is not
+    for lesson, (leeway, flanks) in enumerate(_LESSONS, 1):
+        progress((lesson + 1) / (len(_LESSONS) + 2))
+        rest = board.rest([line for lines in (*taught.values(), perhaps) for line in lines])
+        classifier.learn([board.pixels(lines) for lines in taught.values()], rest, leeway, flanks)
         chances = classifier.chances(board.features)
+        found, perhaps = {}, []
         for number, colour in enumerate(first):
-            tried = {pair: lanes[pair] for pair in (*given[colour], *(every if last else near))}
+            tried = {pair: lanes[pair] for pair in (*given[colour], *(every if lesson == len(_LESSONS) else near))}
             lines = _courses(board, tried, chances[number])
-            scores = {pair: _score(line) - bypasses[pair] for pair, line in lines.items()}
-            likely = [pair for pair in lines if scores[pair] > _LIKELY]
-            for pair in likely:
-                scores[pair] -= _doubt(board, lines[pair], chances, number, first[colour])
-            scores |= dict.fromkeys(given[colour], 1)
-            likely = [pair for pair in likely if scores[pair] > _LIKELY]
-            clear = [pair for pair in _distinct(board, lines, likely, scores) if pair not in given[colour]]
-            clear.sort(key=lambda pair: -scores[pair])
-            least = _least([scores[pair] for pair in clear])
+            scores = _ranked(board, lines, chances, number, given[colour], first[colour])
+            least = _least([*scores.values()])
             # Two short examples can be too few to make any other road look sure, so the best few teach in any case.
-            count = max(sum(scores[pair] > least + 0.05 for pair in clear), 3 if lesson == 1 else 0)
-            count = min(count, len(places) * lesson // 2)
-            taught[colour] = [*first[colour], *(_seen(lines[pair]) for pair in clear[:count])]
-            if last:
-                sure = {pair: (scores[pair] - least) / 0.25 for pair in clear}
-                found |= {(*pair, colour): min(1, each) for pair, each in sure.items() if each > 0}
+            count = max(sum(score > least + _TEACHES for score in scores.values()), 3 if lesson == 1 else 0)
+            best = [*scores][: min(count, len(places) * lesson * 2 // 3)]
+            taught[colour] = [*first[colour], *(_seen(lines[pair]) for pair in best)]
+            sure = {pair: min(1, (score - least) / 0.3) for pair, score in scores.items() if score > least}
+            perhaps += [lines[pair] for pair in sure]
+            found |= {(*pair, colour): each for pair, each in sure.items()}
     return found
 
 
@@ -83,6 +78,27 @@ def _courses(board: Survey, lanes: dict[Pair, Lane], chances: Array) -> dict[Pai
     return {pair: line for pair, line in zip(strips, lines, strict=True) if len(line.points)}
 
 
+def _ranked(
+    board: Survey, lines: dict[Pair, Course], chances: Array, colour: int, given: list[Pair], examples: list[Course]
+) -> dict[Pair, float]:
+    """The scores of the courses that may be new roads of this colour, the best first."""
+    scores = {pair: _score(line) for pair, line in lines.items() if line.evidence.mean() > _LIKELY}
+    scores = _likely({pair: score - board.bypass(pair) for pair, score in _likely(scores).items()})
+    scores = _likely({pair: score - _doubt(board, lines[pair], chances, colour) for pair, score in scores.items()})
+    # An example's first course may have run along its edge. As it is found now, it shows the ink better.
+    examples = [*examples, *(_seen(lines[pair]) for pair in given if pair in scores)]
+    scores |= {pair: 1 for pair in given if pair in lines}
+    clear = [pair for pair in _distinct(board, lines, scores) if pair not in given]
+    links = [scores[pair] > 0.5 for pair in clear]
+    strange = kinship.strangeness(board, examples, [_seen(lines[pair]) for pair in clear], links)
+    scores = _likely({pair: scores[pair] - 2 * max(0, each - 1) for pair, each in zip(clear, strange, strict=True)})
+    return dict(sorted(scores.items(), key=lambda each: -each[1]))
+
+
+def _likely(scores: dict[Pair, float]) -> dict[Pair, float]:
+    return {pair: score for pair, score in scores.items() if score > _LIKELY}
+
+
 def _score(course: Course) -> float:
     """Mostly its evidence, and less for a gap in it or a kink."""
     window = min(len(course.points), 9)
@@ -92,13 +108,12 @@ def _score(course: Course) -> float:
 
 def _least(ranked: list[float]) -> float:
     """The score that makes a road. It is lower on a board where names and pictures hide a part of every one."""
-    return float(np.clip(0.6 * np.median(ranked[: 1 + len(ranked) // 2] or [1]), 0.33, 0.5))
+    return float(np.clip(0.6 * np.median(ranked[: 1 + len(ranked) // 2] or [1]) - 0.08, _LIKELY, 0.42))
 
 
-def _doubt(board: Survey, course: Course, chances: Array, colour: int, examples: list[Course]) -> float:
+def _doubt(board: Survey, course: Course, chances: Array, colour: int) -> float:
     """What a course loses for being more like another colour, or for lying on an area and not on a line."""
-    along = board.at(np.moveaxis(chances, 0, -1), course.points).mean(axis=0)
-    if along.argmax() != colour or _other_hue(board, course, examples):
+    if board.at(np.moveaxis(chances, 0, -1), course.points).sum(axis=0).argmax() != colour:
         return 1
     chord = course.points[-1] - course.points[0]
     across = chord[::-1] * (-1, 1) / max(1, np.hypot(*chord))
@@ -113,21 +128,11 @@ def _seen(course: Course) -> Course:
     return Course(course.points[seen], course.evidence[seen])
 
 
-def _other_hue(board: Survey, course: Course, examples: list[Course]) -> bool:
-    """Lesson by lesson, red would otherwise come to take in orange."""
-    own, *known = (
-        np.median(board.pixels([each])[:, [1, 2, 4, 5]], axis=0).view(complex) for each in (course, *examples)
-    )
-    # A wide road keeps its own hue, and a thin one that of its contrast with the ground.
-    strong = np.abs(known).mean(axis=0) > _STRONG
-    return bool(strong.any() and np.abs(np.angle(own * np.conj(known)))[:, strong].min() > _OTHER_HUE)
-
-
-def _distinct(board: Survey, lines: dict[Pair, Course], ranked: list[Pair], scores: dict[Pair, float]) -> list[Pair]:
+def _distinct(board: Survey, lines: dict[Pair, Course], scores: dict[Pair, float]) -> list[Pair]:
     """Leaves out a course that mostly runs along better or shorter ones, as one does that skirts a place."""
-    used, kept = np.zeros_like(board.covered), set()
-    for pair in sorted(ranked, key=lambda pair: len(lines[pair].points) / 400 - scores[pair]):
+    used, kept = np.zeros_like(board.covered), []
+    for pair in sorted(scores, key=lambda pair: len(lines[pair].points) / 400 - scores[pair]):
         if board.at(used, lines[pair].points).mean() < _SHARED:
-            kept.add(pair)
+            kept.append(pair)
             courses.draw(used, lines[pair], 6)
-    return [pair for pair in ranked if pair in kept]
+    return kept

@@ -22,7 +22,8 @@ class Survey:
         longest = max(picture.shape[:2])
         scale = min(MOST_ENLARGED, float(np.clip(_RADIUS / radius, 1200 / longest, 1300 / longest)))
         self.places, self.radius = places * scale, 1.1 * radius * scale
-        self.features = inks.describe(lab(picture, scale))
+        image = lab(picture, scale)
+        self.features, self.chroma = inks.describe(image), (image[..., 1:] - 128).astype(np.int8)
         self.covered = np.zeros(self.features.shape[:2], np.uint8)
         for x, y in np.rint(self.places).astype(int).tolist():
             cv2.circle(self.covered, (x, y), round(self.radius), 1, -1)
@@ -33,7 +34,8 @@ class Survey:
         self.ground = np.concatenate([anywhere[:20_000], anywhere[marked]])
 
     def at(self, image: Array, points: Array) -> Array:
-        across, down = np.rint(points).astype(int).clip(0, np.array(image.shape[1::-1]) - 1).T
+        last = image.shape[1] - 1, image.shape[0] - 1
+        across, down = np.minimum(np.maximum(np.rint(points).astype(int), 0), last).T
         values: Array = image[down, across]
         return values
 
@@ -49,9 +51,10 @@ class Survey:
 
     def bypass(self, pair: Pair) -> float:
         """What a road loses for passing a place that lies between its ends, since few roads do."""
-        one, other = (np.delete(self.places - self.places[end], pair, axis=0) @ (1, 1j) for end in pair)
-        widest = np.abs(np.angle(one * other.conj())).max(initial=0)
-        return float(np.interp(np.degrees(widest), (95, 140), (0, 0.25)))
+        points = self.places @ (1, 1j)
+        angles = np.abs(np.angle((points - points[pair[0]]) * (points - points[pair[1]]).conj(), deg=True))
+        angles[list(pair)] = 0
+        return float(np.interp(angles.max(), (95, 140), (0, 0.25)))
 
     def pixels(self, lines: Sequence[Course]) -> Array:
         return self.at(self.features, np.concatenate([line.points for line in lines]))
