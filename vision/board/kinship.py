@@ -12,29 +12,28 @@ from vision.arrays import Array
 from vision.board.courses import Course
 from vision.board.survey import Survey
 
-# An opaque road keeps its own colour, and a thin one its contrast with the ground, so a step is the geometric mean
-# of the two changes. Lightness varies most in both.
-_WEIGHTS = np.array([(0.3, 1, 1), (0.2, 1.4, 1.4)])
-_LEAST_STEP, _STEP = 13, 0.3  # in Lab, and as a share of the examples' chroma
+_STEP = 13  # in Lab
+_LIGHTNESS, _CHROMA, _HUE = 0.15, 0.7, 1.4  # what each counts in a step: light changes the hue least
 
 
 def strangeness(board: Survey, examples: Sequence[Course], lines: Sequence[Course], links: Sequence[bool]) -> Array:
     """The longest step on the best chain to each line, where 1 is the most for kin. Only `links` carry a chain on."""
-    inks = np.array([_ink(board, line) for line in (*examples, *lines)]) * _WEIGHTS
-    known = len(examples)
-    step = max(_LEAST_STEP, _STEP * np.linalg.norm(inks[:known, :, 1:], axis=2).mean())
-    longest = np.r_[np.zeros(known), np.full(len(lines), np.inf)]
-    waiting = np.array([*[True] * known, *links])
+    inks = np.array([_ink(board, line) for line in (*examples, *lines)], float)
+    lightness, colours = inks[:, 0], inks[:, 1:] @ (1, 1j)
+    longest = np.r_[np.zeros(len(examples)), np.full(len(lines), np.inf)]
+    waiting = np.array([*[True] * len(examples), *links])
     while waiting.any():
         nearest = np.flatnonzero(waiting)[longest[waiting].argmin()]
         waiting[nearest] = False
-        steps = np.sqrt((np.linalg.norm(inks - inks[nearest], axis=2) + 1).prod(axis=1)) / step
-        longest = np.minimum(longest, np.maximum(steps, longest[nearest]))
-    return longest[known:]
+        chroma = np.abs(colours) - np.abs(colours[nearest])
+        hue = np.sqrt(np.maximum(0, np.abs(colours - colours[nearest]) ** 2 - chroma**2))
+        steps = np.linalg.norm([_LIGHTNESS * (lightness - lightness[nearest]), _CHROMA * chroma, _HUE * hue], axis=0)
+        longest = np.minimum(longest, np.maximum((1 + steps) / _STEP, longest[nearest]))
+    return longest[len(examples) :]
 
 
 def _ink(board: Survey, course: Course) -> Array:
-    """Its colour and its contrast. Only its lightness is taken against the light round it."""
-    features = board.pixels([course])
-    pixels = np.sort(np.c_[features[:, 0], board.at(board.chroma, course.points), features[:, 3:6]], axis=0)
-    return pixels[len(pixels) // 2].reshape(2, 3)
+    """Its median colour, with the lightness taken against the light round it."""
+    pixels = np.sort(np.c_[board.pixels([course])[:, 0], board.at(board.chroma, course.points)], axis=0)
+    median: Array = pixels[len(pixels) // 2]
+    return median
