@@ -121,3 +121,18 @@ def test_wide_and_bent_roads_are_told_from_others_of_nearly_their_colour():
         cv2.circle(picture, spot, 10, (30, 30, 30), -1, cv2.LINE_AA)
     red = [(*pair, "red") for pair in SOLID[::2]]
     assert sorted(roads.propose(picture, np.array(SPOTS, float), red[:2])) == red[2:]
+
+
+def test_a_thin_road_is_known_over_other_ground_and_without_the_line_beside_its_examples():
+    picture = np.full((480, 720, 3), (140, 80, 10), np.uint8)
+    picture[:, :330] = 190, 150, 30
+    inked = picture.copy()
+    for one, other in SOLID:
+        cv2.line(inked, SPOTS[one], SPOTS[other], (150, 240, 255), 3, cv2.LINE_AA)
+    picture = cv2.addWeighted(picture, 0.35, inked, 0.65, 0)
+    for one, other in SOLID[:8:4]:
+        cv2.line(picture, *(np.add(SPOTS[end], (0, 5)).tolist() for end in (one, other)), (40, 40, 40), 3, cv2.LINE_AA)
+    for spot in SPOTS:
+        cv2.circle(picture, spot, 11, (40, 40, 220), -1, cv2.LINE_AA)
+    every = [(*pair, "green") for pair in SOLID]
+    assert sorted([*every[:8:4], *roads.propose(picture, np.array(SPOTS, float), every[:8:4])]) == every

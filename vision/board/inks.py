@@ -11,6 +11,7 @@ _FLANKS = 2, 4, 7, 11  # pixels to either side of a line
 _BESIDE = slice(10, 6 + 4 * len(_FLANKS))  # the features of all but the nearest
 _AHEAD = 3, 6  # pixels along it
 _HIDDEN, _BATCH, _STEPS = 32, 192, 220
+_MOVED = 4  # one road pixel in so many
 _UNIT = 20  # of Lab, to the network
 
 
@@ -77,7 +78,8 @@ class Inks:
         Without `flanks` it is blind to what lies beside a line.
         """
         count, share = _STEPS * _BATCH, max(1, _BATCH // 2 // len(roads))
-        kinds = [(self._varied(self._some(each, _STEPS * share), leeway), share) for each in roads]
+        moved = [self._moved(self._some(each, _STEPS * share), ground) for each in roads]
+        kinds = [(self._varied(rows, leeway), share) for rows in moved]
         kinds.append((self._varied(self._some(ground, count), leeway), _BATCH))
         batches = np.concatenate([rows.reshape(_STEPS, size, -1) for rows, size in kinds], axis=1)
         if not flanks:
@@ -112,15 +114,28 @@ class Inks:
         some: Array = pixels[self._random.integers(len(pixels), size=count)] * np.float32(1 / _UNIT)
         return some
 
+    def _moved(self, rows: Array, ground: Array) -> Array:
+        """Some of a road's pixels are laid over other ground of this board, which shows through a little."""
+        some = rows[::_MOVED]
+        there = self._some(ground, len(some))
+        change = (there[:, :3] - there[:, 3:6]) - (some[:, :3] - some[:, 3:6])
+        showing = self._random.uniform(0, 0.3, (len(some), 1))
+        some[:, :3] += showing * change
+        self._change_ground(some, (1 - showing) * change)
+        return rows
+
+    def _change_ground(self, rows: Array, change: Array) -> None:
+        width = self._random.uniform(1, 6, (len(rows), 1))
+        rows[:, 3:6] -= change
+        for number, away in enumerate(_FLANKS):
+            rows[:, 6 + 4 * number : 9 + 4 * number] += change * (away / width - 0.5).clip(0, 1)
+
     def _varied(self, rows: Array, leeway: float) -> Array:
-        """The same road in other light, and over other ground."""
+        """The same road in other light, and over slightly other ground."""
         count, random = len(rows), self._random
         light, ground = (random.normal(0, leeway, (count, 3)) * each for each in ((0.7, 0.12, 0.12), (0.7, 0.25, 0.25)))
-        width = random.uniform(1, 6, (count, 1))
         rows[:, :3] += light
-        rows[:, 3:6] -= ground
-        for number, away in enumerate(_FLANKS):
-            rows[:, 6 + 4 * number : 9 + 4 * number] += ground * (away / width - 0.5).clip(0, 1)
+        self._change_ground(rows, ground)
         rows *= random.uniform(1 - 0.3 * leeway, 1.15, (count, 1))
         rows += 0.3 * leeway * random.standard_normal(rows.shape, np.float32)
         return rows

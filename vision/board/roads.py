@@ -46,7 +46,9 @@ def propose(
     perhaps: list[Course] = []  # even the doubtful ones must not teach what a road is not
     for lesson, (leeway, flanks) in enumerate(_LESSONS, 1):
         progress((lesson + 1) / (len(_LESSONS) + 2))
-        rest = board.rest([line for lines in (*taught.values(), perhaps) for line in lines])
+        # At first any line between neighbours may be a road, and on a plain board they are all that stands out.
+        spared = [line for lines in (*taught.values(), perhaps) for line in lines]
+        rest = board.rest(spared, board.pairs(4, 0) if lesson == 1 else ())
         classifier.learn([board.pixels(lines) for lines in taught.values()], rest, leeway, flanks)
         chances = classifier.chances(board.features)
         found, perhaps = {}, []

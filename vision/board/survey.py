@@ -1,5 +1,6 @@
 """A board's picture and its places, made ready for the search for roads."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -59,9 +60,11 @@ class Survey:
     def pixels(self, lines: Sequence[Course]) -> Array:
         return self.at(self.features, np.concatenate([line.points for line in lines]))
 
-    def rest(self, lines: Sequence[Course]) -> Array:
-        """A sample of the pixels that lie on none of these."""
+    def rest(self, lines: Sequence[Course], pairs: Sequence[Pair]) -> Array:
+        """A sample of the pixels that lie on none of these lines, nor between any of these pairs."""
         taken = self.covered.copy()
+        for start, end in (np.rint(self.places[list(pair)]).astype(int).tolist() for pair in pairs):
+            cv2.line(taken, start, end, 1, round(8 + 0.12 * math.dist(start, end)))
         for line in lines:
             courses.draw(taken, line, 3)
         free = self.at(taken, self.ground) == 0
