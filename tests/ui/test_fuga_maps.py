@@ -91,18 +91,20 @@ def test_doubtful_proposals_are_asked_about_first_and_a_wrong_one_stays_away(app
     tap(app, "fuga", "board", "from-photo")
     photograph(app, tmp_path)
     app.tap("straighten")
+    assert app.shows("Tap five places") and not app.shows("too few places")
     for step in range(5):
         app.tap_at(taps.on_sheet(app, (0.1 + 0.2 * step, 0.2)))
     assert app.find("board").overlay.chosen == ("8",) and app.shows("2 to check")
     tap(app, "wrong", "right", "find")
-    assert app.shows("7 places") and app.shows("Nothing more was found.")
+    assert app.shows("7 places") and app.shows("Nothing more was found.") and app.shows("too few places")
     taps.touch(app, "5")
     tap(app, "tool:roads", "road:blue")
     taps.drag(app, "1", "4")
     assert [road[:2] for road in maps.saved_boards().tracings[0].city.roads] == [("1", "2"), ("2", "3"), ("3", "4")]
     tap(app, "find", "wrong", "tool:names")
     taps.touch(app, "6")
-    assert "6" in [getattr(widget, "place", None) for widget in app.widgets()]  # its printed name, in the dialog
+    (printed,) = [widget for widget in app.widgets() if getattr(widget, "place", None) == "6"]  # in the dialog
+    assert min(printed.size) >= 150
     app.type("text", "Daglas", enter=True)
     assert app.shows("6 places · 3 roads") and "Daglas" in maps.saved_boards().tracings[0].city.names
 

@@ -101,7 +101,7 @@ export class Board {
   cutout(name) {
     const place = this.places.get(name);
     if (!place || !this.element.matches(".photo.nameless")) return null;
-    const across = 1 / this.spacing;
+    const across = 1 / Math.min(2.6 * this.spacing, 0.19); // as on the tablet: a name can stand on any side
     const style = { width: `${100 * across}%`, transform: `translate(${-100 * place.x}%, ${-100 * place.y}%)` };
     return h("span", { class: "cutout" }, h("img", { src: this.picture, alt: "", style }));
   }

@@ -9,7 +9,7 @@ from companion.core.errors import Illegal
 from companion.core.messages import Words
 from companion.frontends.kivy.kit.controls import Action, Button
 from companion.frontends.kivy.kit.dialogs import Dialog
-from companion.frontends.kivy.kit.layout import column, grid, sized
+from companion.frontends.kivy.kit.layout import column, grid, row, sized
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON, HEADLINE, LARGE, NOIR, SMALL, TARGET
 from companion.frontends.kivy.kit.words import _
@@ -18,6 +18,7 @@ from companion.games.fuga.seating import PIN_DIGITS
 
 Suggest = Callable[[str], Sequence[str]]
 Take = Callable[[str], object]
+BESIDE_NAME = 172  # dp high: the field and two rows of names
 
 
 def heading(text: Words) -> Widget:
@@ -60,7 +61,7 @@ def pin_pad(entered: Take) -> Widget:
 
 
 def ask_name(
-    shell: Shell, title: Words, old: str, known: Suggest, take: Take, remove: Action | None, *above: Widget
+    shell: Shell, title: Words, old: str, known: Suggest, take: Take, remove: Action | None, *beside: Widget
 ) -> None:
     """The names that are `known` for what has been typed are a tap away. The screen is updated afterwards."""
     from companion.frontends.kivy.kit.field import Field
@@ -78,11 +79,11 @@ def ask_name(
     suggestions = grid((), 3, TARGET, gap=6)
     suggest(old)
     entry = Field(old, _("Name"), "text", change=suggest, enter=lambda name: finish(partial(take, name)))
+    # Side by side, both stay in sight above a keyboard.
+    content = [row(*beside, column(entry, suggestions, Widget(), gap=6), height=BESIDE_NAME)] if beside else []
     dialog: Dialog = shell.dialogs.for_typing(
         title,
-        *above,
-        entry,
-        suggestions,
+        *(content or (entry, suggestions)),
         accept=lambda: finish(partial(take, entry.text)),
         remove=remove and partial(finish, remove),
     )

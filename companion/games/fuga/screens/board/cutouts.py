@@ -6,13 +6,16 @@ from typing import Any
 from kivy.graphics import Color, Rectangle
 from kivy.metrics import dp
 
-from companion.frontends.kivy.kit.drawing import Box, Drawn
-from companion.frontends.kivy.kit.theme import WHITE
+from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_plate
+from companion.frontends.kivy.kit.theme import WHITE, faded
 from companion.games.fuga.rules.citymap import CityMap
 from companion.games.fuga.screens.board import ground
 from companion.games.fuga.screens.board.painter import spacing
+from companion.games.fuga.screens.board.tokens import RED
 
 SHAPE = 1.4  # width over height
+# A name can stand on any side of its place, so a cut-out spans this many gaps between places, or share of the board.
+_GAPS, _SHARE = 2.6, 0.19
 
 
 class Cutouts:
@@ -31,13 +34,16 @@ class Cutouts:
             return
         city, photo = self._board
         _name, x, y = city.by_name[place]
-        side = 0.8 * spacing(city.places, photo.width / photo.height) * photo.width
-        stretch = (box[2] / box[3]) ** 0.5
-        wide, high = min(photo.width, side * stretch), min(photo.height, side / stretch)
+        wide = min(_GAPS * spacing(city.places, photo.width / photo.height) * photo.width, _SHARE * max(photo.size))
+        wide, high = min(photo.width, wide), min(photo.height, wide * box[3] / max(1, box[2]))
         left = min(max(0, x * photo.width - wide / 2), photo.width - wide)
         low = min(max(0, (1 - y) * photo.height - high / 2), photo.height - high)
         Color(*WHITE)
         Rectangle(texture=photo.get_region(left, low, wide, high), pos=box[:2], size=box[2:])
+        # Its neighbours may show too.
+        at = box[0] + box[2] * (x * photo.width - left) / wide, box[1] + box[3] * ((1 - y) * photo.height - low) / high
+        radius = 0.08 * box[2]
+        draw_plate((at[0] - radius, at[1] - radius, 2 * radius, 2 * radius), faded(RED, 0), RED, radius, line=2)
 
     def widgets(self, places: Sequence[str], height: float) -> list[Drawn]:
         """They shrink if their row is short of room."""

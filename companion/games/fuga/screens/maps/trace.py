@@ -34,7 +34,7 @@ from companion.games.fuga.screens.board.mapview import USUAL_ASPECT, MapView
 from companion.games.fuga.screens.maps.cards import count_places
 from companion.games.fuga.screens.maps.corners import clamped
 from companion.games.fuga.screens.maps.place_list import kept_places
-from companion.games.fuga.screens.widgets import ask_name, icon_button, small_type
+from companion.games.fuga.screens.widgets import BESIDE_NAME, ask_name, icon_button, small_type
 from companion.games.fuga.tracing import Tracing
 
 EXAMPLES = 5  # places to tap before the app proposes the rest
@@ -138,7 +138,9 @@ class TraceScreen(Screen, BoardListener):
     def _report(self) -> Widget:
         city = self.tracing.city
         roads = ngettext("{count} road", "{count} roads", len(city.roads)).format(count=len(city.roads))
-        fault = None if self._finding_roads or self._doubt else self._fault
+        few = len(city.places) < places.MIN_PLACES
+        early = self._photo and len(city.places) < EXAMPLES if few else self._finding_roads
+        fault = None if early or self._doubt or self._progress is not None else self._fault
         return scroll(
             Paragraph(f"{count_places(len(city.places))} · {roads}", LARGE + 4, NOIR.text, "display"),
             Paragraph(self._how(), BODY, face="bold" if self._doubt else "plain"),
@@ -260,7 +262,7 @@ class TraceScreen(Screen, BoardListener):
             return [name for name in unused if places.key(name).startswith(places.key(typed))]
 
         remove = partial(self.tracing.remove_place, old) if old else None
-        printed = Cutouts(self.tracing.city, self._photo, every=True).widgets([old], 130)
+        printed = Cutouts(self.tracing.city, self._photo, every=True).widgets([old], BESIDE_NAME)
         ask_name(self.shell, old or _("A new place"), "" if old.isdigit() else old, known, take, remove, *printed)
 
     def _finish(self) -> None:
