@@ -20,7 +20,7 @@ def strangeness(board: Survey, examples: Sequence[Course], lines: Sequence[Cours
     """The longest step on the best chain to each line, where 1 is the most for kin. Only `links` carry a chain on."""
     inks = np.array([_ink(board, line) for line in (*examples, *lines)], float)
     lightness, colours = inks[:, 0], inks[:, 1:] @ (1, 1j)
-    longest = np.r_[np.zeros(len(examples)), np.full(len(lines), np.inf)]
+    longest: Array = np.r_[np.zeros(len(examples)), np.full(len(lines), np.inf)]
     waiting = np.array([*[True] * len(examples), *links])
     while waiting.any():
         nearest = np.flatnonzero(waiting)[longest[waiting].argmin()]
