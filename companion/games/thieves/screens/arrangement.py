@@ -30,7 +30,7 @@ from companion.games.thieves.views.view import Question, Topic, View
 
 _BESIDE_PLAY = (Topic.DOCK, Topic.CAMERA, Topic.CUSHIONS)
 _CARD_STAGES = (Stage.SMUGGLERS, Stage.REVEAL)
-_CARD_ROW, _STEP, _UPRIGHT_STEP = 51, 98, 92  # dp, at the least
+_CARD_ROW, _STEP, _UPRIGHT_STEP = 51, 98, 88  # dp, at the least
 _MOST_HANDLINGS = 3  # a twist, a flip and a push to the next player
 _KINDS = {Stage.PLAY: "call", Stage.COUNT: "count", Stage.OVER: "end", **dict.fromkeys(_CARD_STAGES, "cards")}
 

@@ -18,7 +18,7 @@ def _height_of_all() -> float:
 
 def _width() -> float:
     """On a wide screen."""
-    return 410 if short() or Window.width < dp(1200) else 520
+    return 392 if short() or Window.width < dp(1200) else 520
 
 
 def _height() -> float:

@@ -62,11 +62,11 @@ def draw_card(
 
 def _draw_name(role: Role, box: Box, light: float, owner: Drawn | None) -> None:
     x, y, room, band = box
-    large = band > dp(26)
+    large = band > dp(26) and room >= dp(132)
     ink = (VELVET.bright if large else VELVET.text) if light > 0.5 else VELVET.muted
     size, name = theme.BODY if large else theme.SMALL - 1, say(role_name(role))
     # A small card condenses a long name, which it has no room to wrap.
-    wide = room if large else min(max(room, text_width(name, size) + 2), room / 0.65)
+    wide = room if large else min(max(room, text_width(name, size) + 2), room / 0.6)
     if wide > room:
         PushMatrix()
         Scale(room / wide, 1, 1, origin=(x, y))
