@@ -1,7 +1,6 @@
 """Looks for gems on one cushion."""
 
 import math
-import statistics
 from dataclasses import dataclass, replace
 
 import cv2
@@ -16,14 +15,15 @@ FAINTEST = 0.08
 _PLAIN = 0.8  # no further look is taken once every spot is this clear
 _MOST_SPOTS = 150
 # Training dwells on the hard cases, which leaves the scores too timid, and most so for a diamond on white cloth.
-_BOLDER, _FAINT_DIAMOND = 1.2, 1.0
-_ECHO, _ECHO_REACH = -0.5, 1.5  # within so many radii of a likelier gem, a spot is often its shadow or its other end
+_BOLDER, _FAINT_DIAMOND = 1.2, 0.5
+_ECHO, _ECHO_REACH = -0.5, 1.75  # within so many radii of a likelier gem, a spot is often its shadow or its other end
 # Two votes closer than this many radii are for the same gem.
 _SAME_GEM = 0.85
-_SAME_SIZE = 0.16  # as a logarithm of radii
 _CLOSE_SIZE, _QUICK_SIZE, _FAR_SIZE = 288, 160, 128
 # Further looks at a cushion that the first leaves unclear: degrees turned, and how much of the crop it fills.
-_OTHER_VIEWS = ((90, 0.98), (183, 0.88), (267, 0.95), (4, 0.9))
+# From further off the counter sees more around a gem, and so tells a lone diamond from a die's pip.
+_OTHER_VIEWS = ((90, 0.98), (183, 0.7), (267, 0.95), (4, 0.7))
+_LEAST_RADIUS = 7.5  # in the crop's pixels: no view is from so far that the gems are smaller
 _FORESHORTENED = 1.35
 
 
@@ -86,12 +86,16 @@ def _confusion(seen: Look, outline: Array) -> float:
 
 
 def best_size(seen: Look, outline: Array) -> int:
+    size, radius = len(seen.crop.pixels), _usual_radius(seen, outline)
+    return size_for(radius * crops.USUAL_SIZE / size) if radius else size
+
+
+def _usual_radius(seen: Look, outline: Array) -> float | None:
+    """Of the cushion's gems, in the crop's pixels."""
     gems = [spot for spot in seen.spots if spot.likelihood > 0.3 and touches(outline, spot)]
-    size = len(seen.crop.pixels)
     if not gems:
-        return size
-    radii = seen.crop.zoom(np.array([gem.centre for gem in gems])) * [gem.radius for gem in gems]
-    return size_for(statistics.median(radii) * crops.USUAL_SIZE / size)
+        return None
+    return float(np.median(seen.crop.zoom(np.array([gem.centre for gem in gems])) * [gem.radius for gem in gems]))
 
 
 def size_for(radius: float) -> int:
@@ -110,10 +114,12 @@ def size_for(radius: float) -> int:
 def settled(frame: Array, outline: Array, first: Look, head: Head | None) -> list[Spot]:
     """The first look's spots, with as many other views averaged in as it takes to make them clear."""
     views, spots = [first.spots], first.spots
-    for view in _OTHER_VIEWS:
+    for degrees, fill in _OTHER_VIEWS:
         if all(spot.clarity >= _PLAIN for spot in spots if touches(outline, spot) and spot.on_cloth > 0.2):
             break
-        views.append(look(crops.cut(frame, outline, len(first.crop.pixels), *view, first.crop.square), head).spots)
+        least = min(0.9, crops.FILL * _LEAST_RADIUS / (_usual_radius(first, outline) or _LEAST_RADIUS))
+        crop = crops.cut(frame, outline, len(first.crop.pixels), degrees, max(fill, least), first.crop.square)
+        views.append(look(crop, head).spots)
         spots = _together(views)
     return spots
 
@@ -159,29 +165,22 @@ def _spots(crop: Crop, cells: Array, channel: int = layers.GEM) -> list[Spot]:
     said = np.column_stack([places, radii / crop.zoom(places), on_cloth, kinds])
     points = centres @ (1, 1j)
     free = chances.copy()
-    spots: list[Spot] = []
+    means: list[Array] = []
     taken: list[int] = []
-    while len(free) and len(spots) < _MOST_SPOTS and free[best := int(free.argmax())]:
+    while len(free) and len(taken) < _MOST_SPOTS and free[best := int(free.argmax())]:
         same = np.flatnonzero(abs(points - points[best]) < _SAME_GEM * radii[best])
         weights = free[same] ** 2
-        mean = weights @ said[same] / weights.sum()
-        spots.append(Spot(mean[:2], float(mean[2]), float(free[best]), mean[4:], float(mean[3])))
+        means.append(weights @ said[same] / weights.sum())
         taken.append(best)
         free[same] = 0
-    return _weighed(spots, votes[taken], channel)
+    return _weighed(np.array(means), votes[taken], channel) if taken else []
 
 
-def _weighed(spots: list[Spot], votes: Array, channel: int) -> list[Spot]:
+def _weighed(means: Array, votes: Array, channel: int) -> list[Spot]:
     """Each spot's likelihood in view of its cloth and of the likelier ones, which come before it."""
-    if not spots:
-        return []
-    points, radii = np.array([spot.centre for spot in spots]) @ (1, 1j), np.array([spot.radius for spot in spots])
-    scores, diamond = votes[:, channel], np.array([spot.kinds[0] for spot in spots])
+    centres, radii, on_cloth, kinds = means[:, :2], means[:, 2], means[:, 3], means[:, 4:]
+    points = centres @ (1, 1j)
     echo = np.tril(abs(points[:, None] - points) < _ECHO_REACH * radii, -1).any(1)
-    if (plain := (scores > 1.4) & (diamond > 0.5)).any():
-        # Face down, a diamond looks like a grey disc. No disc is just as small as the diamonds.
-        alike = (abs(np.log(radii / statistics.median(radii[plain]))) < _SAME_SIZE) & ~echo
-        scores = np.where(alike, np.maximum(scores, votes[:, layers.PIECE]), scores)
     on_white = networks.softmax(votes[:, layers.CLOTH][:, 1:])[:, 1]  # a clear stone may look like a hole in it
-    chances = networks.sigmoid(_BOLDER * scores + np.where(echo, _ECHO, _FAINT_DIAMOND * on_white * diamond))
-    return [replace(spot, likelihood=chance) for spot, chance in zip(spots, chances.tolist(), strict=True)]
+    scores = _BOLDER * votes[:, channel] + np.where(echo, _ECHO, _FAINT_DIAMOND * on_white * kinds[:, 0])
+    return list(map(Spot, centres, radii.tolist(), networks.sigmoid(scores).tolist(), kinds, on_cloth.tolist()))

@@ -13,7 +13,7 @@ from vision.arrays import Array
 from vision.reading import Point
 
 USUAL_SIZE = 192
-_FILL = 0.93
+FILL = 0.93
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def _mapped(points: Array, view: Array) -> Array:
 
 
 def cut(
-    frame: Array, outline: Array, size: int = USUAL_SIZE, degrees: float = 0, fill: float = _FILL, square: float = 0.5
+    frame: Array, outline: Array, size: int = USUAL_SIZE, degrees: float = 0, fill: float = FILL, square: float = 0.5
 ) -> Crop:
     """`square` is how far a foreshortened cushion is stretched back."""
     level = _levelled(outline) if square else np.eye(3)

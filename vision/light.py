@@ -27,6 +27,12 @@ def lifted(frame: Array) -> tuple[Array, float]:
     return frame, brightest
 
 
+def may_be_white(pixels: Array, cells: Array, brightest: float) -> float:
+    """From 0 to 1, by how dark those cells are. On a blacker table, black cloth looks white to the networks."""
+    level = np.percentile(photos.shrunk(pixels, cells.shape)[cells].max(1), 75) / max(brightest, _DIM)
+    return float(np.clip((level - 0.15) / 0.2, 0.1, 1) ** 3)
+
+
 def colourless(frame: Array) -> bool:
     """Whether it is in greys, or in shades of one tint, so that nothing tells a ruby from a sapphire."""
     step = max(1, max(frame.shape) // 160)

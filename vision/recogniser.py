@@ -74,6 +74,7 @@ def _examine(
         cloth = networks.softmax(look.cells[inner][:, layers.CLOTH]).mean(0)
         # The finder judges the colour against the scene; the counter, against the gems that lie on it.
         colours = (place.colours + 0.02) * (cloth[1:] / cloth[1:].sum() + 0.02)
+        colours[COLOURS.index("white")] *= light.may_be_white(look.crop.pixels, inner, brightest)
         colours /= colours.sum()
         spots = spots_on(place, [], look.spots, 1 - cloth[0])
         found.append(doubts.Evidence(place, look, inner, spots, [], colours, 1 - cloth[0], size, brightest, colourless))
@@ -96,7 +97,9 @@ def spots_on(place: Place, places: list[Place], spots: list[Spot], cloth: float 
         if depth > _DEEP * place.side:
             return True
         nearest = all(other.depth(spot.centre.tolist()) <= depth for other in places)
-        return nearest and _held(spot, depth, cloth) > 0.5 and depth > -1.5 * spot.radius
+        # The table's print has many faint spots, so a faint one must lie more plainly on the cloth.
+        held = _held(spot, depth, cloth) * max(spot.likelihood, 0.55)
+        return nearest and held > 0.5 and depth > -1.5 * spot.radius
 
     return [spot for spot in spots if lies_on_it(spot)]
 

@@ -12,7 +12,7 @@ from vision.training.fit import Recipe
 from vision.training.real import Album
 
 RECIPE = {
-    recipe.net: recipe for recipe in (Recipe("cushions", 38, 16, 26_000, 0.01), Recipe("gems", 30, 24, 16_000, 0.004))
+    recipe.net: recipe for recipe in (Recipe("cushions", 38, 16, 26_000, 0.01), Recipe("gems", 30, 24, 16_000, 0.003))
 }
 
 

@@ -11,14 +11,13 @@ from vision.arrays import Array
 from vision.training import shards
 from vision.training.draws import axes, log_uniform
 from vision.training.real import Album
-from vision.training.stones import DISC
+from vision.training.stones import DISC, LARGEST_PIECE
 
 WINDOW = 96
 _FINDER_WINDOW = (160, 192)
 # The channels of a wanted answer. The cushion finder has those up to CORE.
 CLOTH, COVERED, CORE = slice(0, 4), 4, 5
 GEM, GEM_WEIGHT, KIND, OFFSET, LOG_RADIUS, HEAP, PIECE, NEAR = 6, 7, slice(8, 11), slice(11, 13), 13, 14, 15, 16
-_LARGEST_PIECE = 15  # a larger disc is nothing that a gem could be mistaken for
 
 _LEVELS = np.arange(256, dtype=np.float32)[:, None, None] / 255
 _NOISE = np.random.default_rng(0).standard_normal((512, 512, 3), np.float32)
@@ -95,14 +94,16 @@ def _for_counter(rng: Generator, album: Album, example: shards.Example) -> tuple
     move, size = np.column_stack([turn, shift]), (WINDOW, WINDOW)
     picture = cv2.warpAffine(example.picture, move, size, borderMode=cv2.BORDER_REPLICATE)
     labels = cv2.warpAffine(example.labels, move, size, flags=cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
-    gems = example.stones[(example.stones[:, 0] != DISC) | (example.stones[:, 3] < _LARGEST_PIECE)]
+    gems = example.stones[(example.stones[:, 0] != DISC) | (example.stones[:, 3] < LARGEST_PIECE)]
     gems[:, 1:3], gems[:, 3] = gems[:, 1:3] @ turn.T + shift, gems[:, 3] * zoom
     if rng.random() < 0.2:  # a webcam's few pixels, enlarged
         coarse = (WINDOW * rng.uniform(0.5, 0.85, 1) * (1, rng.uniform(0.75, 1))).astype(int).tolist()
         small = _stored(rng, cv2.resize(picture, coarse, interpolation=cv2.INTER_AREA))
         picture = cv2.resize(small, size)
         return photographed(rng, picture, 0, grain=0.5), _gem_answer(_cells(labels), gems, 1)
-    blur = rng.uniform(1.5, 3) if rng.random() < 0.04 else rng.uniform(0.3, 1.7) * (rng.random() < 0.45)
+    if rng.random() < 0.1:  # video smooths away faint facets, and keeps outlines
+        picture = cv2.bilateralFilter(picture, 5, rng.uniform(20, 70), 2)
+    blur = rng.uniform(1.5, 3) if rng.random() < 0.07 else rng.uniform(0.3, 1.7) * (rng.random() < 0.45)
     return photographed(rng, picture, blur, grain=1), _gem_answer(_cells(labels), gems, blur)
 
 

@@ -39,6 +39,8 @@ def draw(rng: Generator, look: Generator, width: int, body: Array, spot: Array) 
     shade = look.uniform(0.15, 0.8) + np.maximum(normal @ lamp, 0) * look.uniform(0.3, 0.9)
     glint = np.exp(-((normal[..., :2] - rng.uniform(-0.8, 0.8, 2)) ** 2).sum(2) / look.uniform(0.15, 0.6) ** 2)
     shine = glint * look.uniform(0, 0.35) * (1 + pips * look.uniform(0, 3))
+    if body.mean() > spot.mean():  # a pip that shone grey all over would be a diamond on white cloth
+        shine = np.where(pips, shine * glint**3 * 0.25, shine)
     face = np.where(pips[..., None], spot, body) * shade[..., None] + shine[..., None]
     mask = (depth < np.minimum(leaves.min(2), ball)).astype(np.float32)
     soft = max(0.5, width * rng.uniform(0, 0.012))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from vision.arrays import Array
-from vision.training import clutter, stones, surfaces, things
+from vision.training import atlas, clutter, stones, surfaces, things
 from vision.training.draws import axes, log_uniform, noise, pick
 from vision.training.real import Album
 from vision.training.stones import DISC, Stone
@@ -164,8 +164,13 @@ def tile(rng: Generator, album: Album, size: int) -> Scene:
     """A part of one cushion, at the scale at which the gem counter looks."""
     side, radius = rng.uniform(125, 230), math.exp(rng.triangular(math.log(5), math.log(9), math.log(19)))
     scene = Scene(rng, album, (size, size), side)
-    centre = size / 2 + rng.uniform(-1, 1, 2) * (side - size * 0.6) / 2
-    if rng.random() < 0.07:  # what the finder may have taken for a cushion
+    centre = size / 2 + rng.uniform(-1, 1, 2) * (side - size * 0.5) / 2
+    on_a_map = rng.random() < 0.13
+    if on_a_map:
+        scene.picture = atlas.face(rng, scene.shape, side)
+    if on_a_map and rng.random() < 0.5:
+        return scene
+    if rng.random() < 0.08:  # what the finder may have taken for a cushion
         make = things.any_maker(rng, album, side, "die" if rng.random() < 0.4 else "")
         scene.put(make(rng), rng.uniform(0, size, 2), rng.uniform(0, 360))
         return scene
@@ -176,7 +181,9 @@ def tile(rng: Generator, album: Album, size: int) -> Scene:
     pad = scene.lay_cushion(int(rng.choice(3, p=[0.33, 0.39, 0.28])), scene.outline_at(centre, side, degrees))
     if rng.random() < 0.2:
         clutter.crumbs(rng, scene.picture, radius)
-    count = 0 if rng.random() < 0.07 else 1 + int(rng.uniform(0.15, 1) * min(22, (size / radius) ** 2 / 8))
+    count = 1 + int(rng.uniform(0.15, 1) * min(22, (size / radius) ** 2 / 8))
+    # A lone gem has no neighbour to show that this is a cushion, and not a die or a card.
+    count = int(rng.choice([0, 1, 2, count], p=[0.06, 0.1, 0.08, 0.76]))
     heap = rng.random() < 0.04
     scene.scatter(pad, any_kinds(rng, count + 8 * heap), radius, heap=heap)
     for _ in range(int(rng.choice([0, 3, 8]))):

@@ -12,6 +12,7 @@ from vision.training import cuts, tracer
 from vision.training.draws import any_paint, log_uniform, noise, paint, pick
 
 DIAMOND, SAPPHIRE, RUBY, DISC = range(4)
+LARGEST_PIECE = 15  # a disc of a larger radius is nothing that a gem could be mistaken for
 
 
 @dataclass
@@ -27,7 +28,7 @@ class Room:
     """Where the light comes from, and how steeply the camera looks at the table."""
 
     def __init__(self, rng: Generator) -> None:
-        tilt = rng.uniform(0, 0.65) if rng.random() < 0.85 else rng.uniform(0.6, 1.05)
+        tilt = rng.uniform(0, 0.65) if rng.random() < 0.8 else rng.uniform(0.6, 1.08)
         turn = rng.uniform(0, 2 * math.pi)
         self.lean = np.array([math.cos(turn), math.sin(turn)])
         self.squash = np.eye(2) - (1 - math.cos(tilt)) * np.outer(self.lean, self.lean)
@@ -46,9 +47,10 @@ def _sky(rng: Generator, lamp: Array) -> Array:
     walls = noise(rng, shape, rng.uniform(6, 18)) * rng.uniform(0.2, 1.1) + noise(rng, shape, 2.5) * rng.uniform(0, 0.7)
     hues = np.dstack([noise(rng, shape, 9) for _ in range(3)]) * rng.uniform(0, 0.16)
     warmth = noise(rng, shape, 12)[..., None] * np.array([-1, 0, 1]) * rng.uniform(0, 0.3)
-    sky = np.exp(walls[..., None] + hues + warmth).astype(np.float32)
+    even = rng.random() < 0.25  # under a plain ceiling, a stone's facets hardly show
+    sky = np.exp((walls[..., None] + hues + warmth) * (rng.uniform(0, 0.4) if even else 1)).astype(np.float32)
     sky /= sky.mean()
-    for number in range(int(rng.integers(0, 5))):
+    for number in range(int(rng.integers(0, 2 if even else 5))):
         place = (lamp if number == 0 else rng.uniform(-0.8, 0.8, 2)) * 20 + 20
         size = int(rng.integers(1, 6))
         power = min(log_uniform(rng, 0.1, 4) * 400 / size**2, 200)
@@ -110,8 +112,8 @@ def any_set(rng: Generator) -> GemSet:
         index=rng.uniform(1.42, 1.8) if rng.random() < 0.7 else rng.uniform(1.8, 2.42),
         milk=rng.uniform(0, 0.35) if rng.random() < 0.2 else 0,
         skin=rng.uniform(0.5, 1) if rng.random() < 0.5 else 0,
-        gain=rng.uniform(0.6, 1.25),
-        poses={"side": rng.uniform(0.3, 2), "table": rng.uniform(0.2, 1), "up": rng.uniform(0, 0.7)},
+        gain=rng.uniform(0.5, 1.25),
+        poses={"side": rng.uniform(0.3, 2), "table": rng.uniform(0.2, 1.4), "up": rng.uniform(0, 0.7)},
     )
 
 
@@ -128,8 +130,9 @@ def draw(rng: Generator, picture: Array, stones: list[Stone], gems: GemSet, room
         return
     stones.sort(key=lambda stone: (stone.heaped, -(stone.x * room.lean[0] + stone.y * room.lean[1])))
     rows = np.array([_material(rng, stone, gems) for stone in stones])
+    lit = picture.copy()
     cloth = _cast_shadows(rng, picture, rows, room)
-    fringe = gems.jeweller and rng.random() < 0.45
+    fringe, dull = gems.jeweller and rng.random() < 0.45, rng.random() < 0.5
     skies = [_light_tent(rng) for _ in range(3 if gems.jeweller else 0)]
     for number, stone in enumerate(stones):
         shape, pose, sky = gems.shapes[rng.integers(len(gems.shapes))], pick(rng, **gems.poses), room.sky
@@ -149,14 +152,15 @@ def draw(rng: Generator, picture: Array, stones: list[Stone], gems: GemSet, room
         )
         if gems.jeweller and stone.kind != DISC:
             _mottle(rng, picture, stone)
+        elif dull and stone.kind == DIAMOND and pose == "table":
+            _dull(rng, picture, stone, lit)
 
 
 def _material(rng: Generator, stone: Stone, gems: GemSet) -> Array:
     row = np.zeros(tracer.COLUMNS)
     row[: tracer.TINT] = stone.x, stone.y, stone.radius, gems.index, gems.milk, 1, 0, gems.gain, -1, gems.skin
     if stone.kind == DISC:
-        like_a_gem = any_tint(rng, int(rng.choice([DIAMOND, DIAMOND, SAPPHIRE, RUBY]))) * rng.uniform(0.5, 1.1)
-        row[tracer.TINT :] = like_a_gem if rng.random() < 0.55 else any_paint(rng)
+        row[tracer.TINT :] = _disc_paint(rng, stone.radius)
         row[[tracer.MILK, tracer.GLOSS, tracer.SKIN, tracer.INDEX]] = 1, rng.uniform(0, 0.25), 0, 1.5
         return row
     row[tracer.TINT :] = any_tint(rng, stone.kind) if gems.mixed else gems.tints[stone.kind] ** rng.uniform(0.9, 1.1)
@@ -173,6 +177,19 @@ def _material(rng: Generator, stone: Stone, gems: GemSet) -> Array:
         if rng.random() < (0.04 if stone.kind == DIAMOND else 0.15):
             row[[tracer.SMOOTH, tracer.GLOSS, tracer.SKIN]] = 0.7, rng.uniform(0.2, 0.6), 0
     return row
+
+
+def _disc_paint(rng: Generator, radius: float) -> Array:
+    """Often a gem's colour. No small disc is grey, for that is just how a diamond looks when it lies face down."""
+    look = pick(rng, white=2.5, gem=3, other=4, black=0.5)
+    if look == "white":
+        return any_tint(rng, DIAMOND) * np.float32(rng.uniform(0.85 if radius < LARGEST_PIECE else 0.5, 1.1))
+    if look == "gem":
+        return any_tint(rng, int(rng.choice([SAPPHIRE, RUBY]))) * np.float32(rng.uniform(0.5, 1.1))
+    if radius >= LARGEST_PIECE:
+        return any_paint(rng)
+    value = rng.uniform(0.06, 0.2) if look == "black" else rng.uniform(0.3, 0.95)
+    return paint(rng.uniform(0, 360), rng.uniform(0.5, 0.95), value)
 
 
 def _posed(rng: Generator, shape: Array, pose: str, room: Room, *, face_on: bool) -> tuple[Array, float]:
@@ -222,10 +239,29 @@ def _girdle(rng: Generator, picture: Array, planes: Array, stone: Array, room: R
 
 def _mottle(rng: Generator, picture: Array, stone: Stone) -> None:
     """Inclusions, and the finer facets of a real stone."""
-    reach = stone.radius * 0.9
-    top, left = max(0, int(stone.y - reach)), max(0, int(stone.x - reach))
-    patch = picture[top : max(0, int(stone.y + reach)), left : max(0, int(stone.x + reach))]
+    patch, inside = _middle(picture, stone, 0.9)
     if patch.size:
-        y, x = np.ogrid[top : top + patch.shape[0], left : left + patch.shape[1]]
-        inside = (x - stone.x) ** 2 + (y - stone.y) ** 2 < reach**2
         patch *= np.exp(noise(rng, patch.shape, rng.uniform(1, 4)) * inside * rng.uniform(0, 0.45))[..., None]
+
+
+def _dull(rng: Generator, picture: Array, stone: Stone, lit: Array) -> None:
+    """Face down, all of a pavilion's facets may show the same cloth. On white, only a dark girdle is left to see."""
+    whole, within = _middle(picture, stone, 1)
+    if not within.any():
+        return
+    cloth = np.median(_middle(lit, stone, 1)[0][within], 0)
+    face = np.median(whole[within], 0)
+    if cloth.min() > 0.3:
+        face = cloth * rng.uniform(0.35, 1)
+        whole[within] += (face * rng.uniform(0.15, 0.65) - whole[within]) * rng.uniform(0.4, 0.9)
+    patch, inside = _middle(picture, stone, rng.uniform(0.72, 0.92))
+    patch[inside] += (face - patch[inside]) * rng.uniform(0.6, 1)
+
+
+def _middle(picture: Array, stone: Stone, share: float) -> tuple[Array, Array]:
+    """A view of the picture around the stone, and which of its pixels lie within that share of the radius."""
+    reach = stone.radius * share
+    top, left = max(0, int(stone.y - reach)), max(0, int(stone.x - reach))
+    patch = picture[top : max(0, int(stone.y + reach) + 1), left : max(0, int(stone.x + reach) + 1)]
+    y, x = np.ogrid[top : top + patch.shape[0], left : left + patch.shape[1]]
+    return patch, (x - stone.x) ** 2 + (y - stone.y) ** 2 < reach**2

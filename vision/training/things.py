@@ -230,7 +230,7 @@ def token(rng: Generator, look: Generator, album: Album, shape: tuple[int, int])
     hue = float(rng.choice([225, 0, 130, 55, rng.uniform(0, 360)])) + rng.normal(0, 8)
     colour = paint(hue, rng.uniform(0.55, 1), rng.uniform(0.3, 0.95)) if rng.random() < 0.8 else _ink(rng)
     inward = _inward(shape, shape[1] * (0.5 if look.random() < 0.85 else 0.05))
-    edge = np.exp(-np.maximum(inward, 0) / (shape[1] * 0.05)) * look.uniform(-0.2, 0.6)
+    edge = np.exp(-np.maximum(inward, 0) / (shape[1] * 0.05)) * look.uniform(-0.2, 0.6 if colour.min() < 0.3 else 0.1)
     return _lit(rng, colour * (1 - edge)[..., None], 0.03), _within(inward)
 
 
