@@ -56,6 +56,21 @@ def test_an_upright_picture_and_a_large_one():
     assert summary(recognise(cv2.resize(frame, None, fx=4, fy=4)).cushions) == summary(truth)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_lone_diamond_that_shows_few_facets_on_dim_white_cloth(seed):
+    frame, (true,) = samples.staged([("white", {"diamond": 1})], seed, (400, 300), table=(120, 125, 130))
+    (gem,), plain = true.gems, frame.copy()
+    cv2.circle(plain, np.int32(gem.centre).tolist(), round(0.8 * gem.radius), (170, 175, 178), -1, cv2.LINE_AA)
+    dim = cv2.GaussianBlur(0.75 * plain + 0.25 * frame, (0, 0), 0.8) * (0.55, 0.7, 0.78)
+    assert count_inside(dim.astype(np.uint8), true.outline).counts == true.counts
+
+
+def test_black_cloth_on_a_blacker_table_is_not_white():
+    cloths = {"black": (44, 48, 50), "white": (216, 224, 228)}
+    frame, truth = samples.staged([("black", {}), PAIR[1]], cloths=cloths, table=(4, 4, 4))
+    assert summary(recognise(frame, expected={"black": 1, "white": 1}).cushions) == summary(truth)
+
+
 def test_a_gem_beside_the_cushion_is_not_counted():
     frame, (true,) = samples.staged([PAIR[0]], 0, (800, 480))
     (x, y), reach = map(round, true.gems[0].centre), round(true.gems[0].radius)
