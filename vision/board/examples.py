@@ -17,6 +17,7 @@ _LOOKS = (11, (0.5, 0.7, 0.7, 0.7, 1, 1, 0), 0.0), (7, (0, 0, 0, 0.7, 1, 1, 1), 
 _SEEN = [*range(6), -1]  # the features that those are
 _APART = np.array((0.5, 0.5, 0.5, 1, 1, 1, 1)) / 48  # two colours of road differ by 1 or more
 _OFFERS, _CHOICES = 6, 30  # that are kept for a colour, and for all colours together
+_CLEAR = 0.7  # the fit of a line that is as good as an example
 _SAMPLE = 16  # of the board's shortest lanes
 
 
@@ -56,13 +57,10 @@ class _Strips:
 def first_courses(board: Survey, given: dict[str, list[Pair]]) -> dict[str, list[Course]]:
     """The colours choose together, and shun each other's looks, as one's roads may run beside another's examples."""
     planes = [board.features[..., part].astype(np.float32) for part in (slice(3), slice(3, 6), -1)]
-    offers = {
-        colour: each
-        for colour, pairs in given.items()
-        if (each := _offers(board, _Strips(board, planes, [board.lane(pair) for pair in pairs])))
-    }
+    strips = {colour: _Strips(board, planes, [*map(board.lane, pairs)]) for colour, pairs in given.items()}
+    offers = {colour: each for colour in given if (each := _offers(board, strips[colour]))}
     if len(offers) == 1:
-        offers = {colour: _supported(board, planes, each) for colour, each in offers.items()}
+        return {colour: _supported(board, planes, each) for colour, each in offers.items()}
     choices: list[tuple[float, list[_Offer]]] = [(0, [])]
     for each in offers.values():
         longer = [
@@ -112,21 +110,25 @@ def _printed(board: Survey, lines: list[Course], ink: Array) -> float:
     return float(1.4 * colourful - 0.6 * differing - 0.8 * aside)
 
 
-def _supported(board: Survey, planes: Sequence[Array], offers: list[_Offer]) -> list[_Offer]:
+def _supported(board: Survey, planes: Sequence[Array], offers: list[_Offer]) -> list[Course]:
     """Where two kinds of line join the examples' ends, the only colour asked for is the one that joins most places.
 
-    A look is tried between neighbouring places, and across the same lanes, where only clutter can fit.
+    A look is tried between neighbouring places, and across the same lanes, where only clutter can fit. The clearest
+    lines of the best look join the examples, whose colour may be blended with that of a line beside them.
     """
     ends = [board.places[list(pair)] for pair in board.pairs(2, 0)]
     ends = [each for each in ends if math.dist(*each) > 2 * board.radius + 16]
     if len(ends) < _SAMPLE:
-        return offers
+        return offers[0].lines
     ends = [ends[index] for index in np.linspace(0, len(ends) - 1, _SAMPLE).astype(int)]
     ends += [each.mean(axis=0) + (each - each.mean(axis=0))[:, ::-1] * (-1, 1) for each in ends[::2]]
     strips = _Strips(board, planes, [Lane(start, end, board.radius) for start, end in ends])
-    fits = np.array([[_fit(line) for line in each] for each in strips.follow([offer.look for offer in offers])])
+    lines = strips.follow([offer.look for offer in offers])
+    fits = np.array([[_fit(line) for line in each] for each in lines])
     support = fits[:, :_SAMPLE].mean(axis=1) - fits[:, _SAMPLE:].mean(axis=1)
-    return [offer._replace(worth=offer.worth + 5 * each) for offer, each in zip(offers, support, strict=True)]
+    best = int(np.argmax([offer.worth for offer in offers] + 5 * support))
+    clear = np.flatnonzero(fits[best, :_SAMPLE] > _CLEAR)
+    return [*offers[best].lines, *(lines[best][number] for number in clear)]
 
 
 def _ink(board: Survey, lines: list[Course]) -> Array:

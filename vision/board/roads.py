@@ -22,7 +22,7 @@ _NEIGHBOURS = 12
 # not at first, or two examples that run beside another line would teach that every road does.
 _LESSONS = (1.2, False), (0.9, False), (0.6, True), (0.4, True)
 _LIKELY = 0.25  # the score from which a course is looked at closely
-_TEACHES = 0.13  # how far above the least score a road must be to teach
+_TEACHES = 0.09  # how far above the least score a road must be to teach
 _SHARED = 0.5
 
 
@@ -110,7 +110,7 @@ def _score(course: Course) -> float:
 
 def _least(ranked: list[float]) -> float:
     """The score that makes a road. It is lower on a board where names and pictures hide a part of every one."""
-    return float(np.clip(0.6 * np.median(ranked[: 1 + len(ranked) // 2] or [1]) - 0.08, _LIKELY, 0.42))
+    return float(np.clip(0.6 * np.median(ranked[: 1 + len(ranked) // 2] or [1]) - 0.04, 0.29, 0.46))
 
 
 def _doubt(board: Survey, course: Course, chances: Array, colour: int) -> float:
