@@ -87,3 +87,24 @@ def test_a_double_name_too_long_for_its_line_breaks_at_its_hyphen(app):
 
     width = text.extent("Maximiliane-Sop", theme.BOLD, 20)
     assert text._fit("Maximiliane-Sophie", theme.BOLD, 20, width, 60) == ("Maximiliane-\nSophie", 20, False)
+
+
+def test_a_kept_layout_that_was_put_away_before_its_first_frame_is_painted_when_it_returns(app):
+    from companion.frontends.kivy.kit.controls import Button
+    from companion.frontends.kivy.kit.layout import column
+    from companion.frontends.kivy.kit.page import Part, kept
+    from companion.frontends.kivy.kit.screen import Screen
+
+    class Trial(Screen):
+        seat = "police"
+
+        def body(self):
+            return Part(lambda: self.seat, kept(lambda seat: column(Button(seat, print))))
+
+    app.shell.push(screen := Trial())
+    for seat in ("criminals", "police"):
+        screen.seat = seat
+        screen.update()
+        app.settle()
+    app.picture()
+    assert app.find("police").painted

@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 
-from companion.frontends.kivy.kit.drawing import Unstyled
+from companion.frontends.kivy.kit.drawing import Drawn, Unstyled
 from companion.frontends.kivy.kit.layout import Some, lay_out
 from companion.frontends.kivy.kit.theme import VELVET, Palette
 
@@ -77,6 +77,9 @@ def kept(build: Callable[[Data], Widget]) -> Callable[[Data], Widget]:
     def fetch(data: Data) -> Widget:
         if data in built:
             catch_up(built[data])
+            for widget in built[data].walk(restrict=True):
+                if isinstance(widget, Drawn) and not widget.painted:  # it was put away before its first frame
+                    widget.redraw()
         else:
             built[data] = build(data)
         return built[data]
