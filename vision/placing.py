@@ -17,7 +17,7 @@ from vision.reading import KINDS, Gem
 
 _SPREAD = 0.3  # of one kind's hues, in the logarithms of red and blue over green
 _FARTHEST = 5.0  # the most that an odd hue counts against a kind: a diamond takes on its cloth's
-_PLAIN = 0.9
+_PLAIN, _SMALLER = 0.9, 0.88
 
 
 @dataclass(frozen=True)
@@ -107,8 +107,10 @@ def _shared_out(odds: Array, counts: list[int]) -> Array:
 
 
 def _gems(cushion: Counted, kinds: Array) -> tuple[Gem, ...] | None:
-    """A plain gem that is left over belies the counts."""
+    """A plain gem that is left over belies the counts. A stud may look as plain, but is smaller than the gems."""
     placed = list(zip(cushion.spots, kinds.tolist(), strict=True))
-    if any(spot.likelihood > _PLAIN and kind == len(KINDS) for spot, kind in placed):
+    gems = tuple(Gem(KINDS[kind], tuple(spot.centre), spot.radius) for spot, kind in placed if kind < len(KINDS))
+    least = _SMALLER * min((gem.radius for gem in gems), default=0)
+    if any(spot.likelihood > _PLAIN and spot.radius > least and kind == len(KINDS) for spot, kind in placed):
         return None
-    return tuple(Gem(KINDS[kind], tuple(spot.centre), spot.radius) for spot, kind in placed if kind < len(KINDS))
+    return gems

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.recognition import looks, scoring
 from tests.vision.helpers import PAIR, pair, summary
-from vision import checking, networks, placing, profiles, samples, teaching
+from vision import checking, finder, networks, placing, profiles, samples, teaching
 from vision.errors import Cause, VisionError
 from vision.finder import marked
 from vision.lessons import MOST_LESSONS, Help, Lesson, Profile
@@ -57,6 +57,17 @@ def test_teaching_is_checked_on_photos_that_it_was_not_fitted_to(tokens, profile
     assert (profile.check.held_out, profile.check.total, profile.check.good) == (True, 6, True)
     as_kept = [replace(photo, frame=lesson.frame()) for photo, lesson in zip(tokens, profile.lessons, strict=False)]
     assert profile.check.untaught == 6 - errors(as_kept)
+
+
+def test_counts_are_placed_among_studs_but_not_when_a_true_gem_is_left_over():
+    (photo,) = looks.studded_cloth(1)
+    for label in photo.labels:
+        short = label.counts | {"diamond": label.counts["diamond"] - 1}
+        counted = [placing.counted(photo.frame, finder.marked(label.outline), n, None) for n in (label.counts, short)]
+        (gems,), (none,) = (placing.gems_of([one]) for one in counted)
+        assert none is None
+        assert len(gems) == len(label.gems)
+        assert all(any(math.dist(gem.centre, true.centre) < 8 for true in label.gems) for gem in gems)
 
 
 def test_pieces_that_cannot_be_told_apart_are_not_claimed_as_learnt():
