@@ -21,6 +21,7 @@ _MOST_BLUR = 2.1  # in the crop's pixels
 _FINE, _COARSE = 1.0, 2.5
 _DARKEST = 40  # the level of the picture's brightest parts
 _SMALLEST_RADIUS, _SMALLEST_SIDE = 5, 70  # in the picture's pixels
+_LARGEST_DIAMOND = 0.075  # its radius, as a share of the cushion's side
 _OTHER_COLOUR = 0.1  # as a logarithm of levels
 _MOST_GLARE = 0.01  # as a share of the cushion
 
@@ -59,7 +60,9 @@ def doubts(seen: Evidence) -> tuple[Doubt, ...]:
         Doubt.ON_THE_EDGE: any(spot.likelihood > CLEAR_GEM for spot in seen.strays),
         Doubt.UNCLEAR_CUSHION: seen.unclear or place.certainty < _CLEAR_OUTLINE,
         Doubt.UNCLEAR_COLOUR: seen.colours.max() < _CLEAR_COLOUR,
-        Doubt.UNCLEAR_GEM: seen.look.disputed or any(spot.clarity < CLEAR_GEM for spot in seen.spots),
+        Doubt.UNCLEAR_GEM: seen.look.disputed
+        or any(spot.clarity < CLEAR_GEM for spot in seen.spots)
+        or _may_be_a_disc(seen),
     }
     return tuple(doubt for doubt in Doubt if found[doubt])
 
@@ -76,6 +79,12 @@ def blur(pixels: Array) -> float:
         slopes.append(np.partition(ways, steepest)[:, steepest:].mean(1) + 1e-3)
     steeper = max(float((slopes[0] / slopes[1]).min()) ** 2, 1.01)
     return math.sqrt(max(0, (_COARSE**2 - steeper * _FINE**2) / (steeper - 1)))
+
+
+def _may_be_a_disc(seen: Evidence) -> bool:
+    """A grey disc looks like a diamond that lies face down, and alone it has no other to be larger than."""
+    diamonds = [gem for gem in seen.gems if gem.kinds.argmax() == 0]
+    return len(diamonds) == 1 and diamonds[0].radius > _LARGEST_DIAMOND * seen.place.side
 
 
 def _heaped(seen: Evidence) -> bool:

@@ -65,6 +65,17 @@ def test_a_lone_diamond_that_shows_few_facets_on_dim_white_cloth(seed):
     assert count_inside(dim.astype(np.uint8), true.outline).counts == true.counts
 
 
+def test_a_lone_diamond_of_a_disc_s_size_is_not_sure():
+    frame, (true,) = samples.staged([("white", {"diamond": 1})], 0, (400, 300))
+    (gem,) = true.gems
+    assert count_inside(frame, true.outline).sure
+    close = np.array([(-1, -1), (-1, 1), (1, 1), (1, -1)]) * 5.5 * gem.radius + gem.centre
+    stone = np.hypot(*(np.indices(frame.shape[:2])[::-1] - np.reshape(gem.centre, (2, 1, 1)))) < 1.2 * gem.radius
+    small = cv2.fillConvexPoly(np.full_like(frame, samples.WOOD), np.int32(close), samples.CLOTHS["white"])
+    small[stone] = frame[stone]
+    assert Doubt.UNCLEAR_GEM in count_inside(small, close.tolist()).doubts
+
+
 def test_black_cloth_on_a_blacker_table_is_not_white():
     cloths = {"black": (44, 48, 50), "white": (216, 224, 228)}
     frame, truth = samples.staged([("black", {}), PAIR[1]], cloths=cloths, table=(4, 4, 4))
