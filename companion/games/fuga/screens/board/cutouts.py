@@ -16,6 +16,7 @@ from companion.games.fuga.screens.board.tokens import RED
 SHAPE = 1.4  # width over height
 # A name can stand on any side of its place, so a cut-out spans this many gaps between places, or share of the board.
 _GAPS, _SHARE = 2.6, 0.19
+_ROOMY, _CLOSEST = 200, 0.55  # one narrower than so many dp shows less, down to this share, to keep the name legible
 
 
 class Cutouts:
@@ -35,6 +36,7 @@ class Cutouts:
         city, photo = self._board
         _name, x, y = city.by_name[place]
         wide = min(_GAPS * spacing(city.places, photo.width / photo.height) * photo.width, _SHARE * max(photo.size))
+        wide *= min(max(box[2] / dp(_ROOMY), _CLOSEST), 1)
         wide, high = min(photo.width, wide), min(photo.height, wide * box[3] / max(1, box[2]))
         left = min(max(0, x * photo.width - wide / 2), photo.width - wide)
         low = min(max(0, (1 - y) * photo.height - high / 2), photo.height - high)

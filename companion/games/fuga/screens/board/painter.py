@@ -22,7 +22,7 @@ from companion.games.fuga.rules.pieces import Pawn
 from companion.games.fuga.screens.board import strokes, tokens
 from companion.games.fuga.screens.board.base import Overlay
 from companion.games.fuga.screens.board.tokens import INK, PAPER, RED
-from companion.games.fuga.screens.board.viewport import to_window, within
+from companion.games.fuga.screens.board.viewport import ABOVE, to_window, within
 
 
 @lru_cache(maxsize=8)
@@ -70,7 +70,12 @@ class MapPainter:
                 everywhere = inset(self.box, -2 * max(self.box[2:]))
                 strokes.plates(outside(everywhere, inset(self.sheet, 1)), mixed(BLACK, land, light))
             Color(light, light, light, 1)
-            Rectangle(texture=texture, pos=self.sheet[:2], size=self.sheet[2:])
+            x, y, width, height = self.sheet
+            Rectangle(texture=texture, pos=(x, y), size=(width, height))
+            if land:  # the city goes on, mirrored, in the room that is left for the top row's pawns
+                low = 1 - dp(ABOVE) / height
+                corners = 0, 1, 1, 1, 1, low, 0, low
+                Rectangle(texture=texture, pos=(x, y + height), size=(width, dp(ABOVE)), tex_coords=corners)
 
     def draw_roads(self, cased: bool, shade: float = 0) -> None:
         """Roads between the same two places lie side by side. A dark casing lifts them off a photo."""

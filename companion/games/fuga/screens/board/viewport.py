@@ -9,7 +9,7 @@ from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.drawing import Box
 
 MOST_ZOOM = 24
-_SIDE, _ABOVE, _BELOW = 40, 68, 34  # dp round a place, for its name and the pawns that stand on it
+_SIDE, ABOVE, _BELOW = 40, 68, 34  # dp round a place, for its name and the pawns that stand on it
 
 
 def to_window(sheet: Box, point: Point) -> Point:
@@ -43,7 +43,7 @@ class Viewport:
         x, y, width, height = box
         left, top, right, bottom = self.extent
         west, east = (max(0, dp(_SIDE) - gap * width) for gap in (left, 1 - right))
-        north, south = max(0, dp(_ABOVE) - top * height), max(0, dp(_BELOW) - (1 - bottom) * height)
+        north, south = max(0, dp(ABOVE) - top * height), max(0, dp(_BELOW) - (1 - bottom) * height)
         x, y, width, height = x + west, y + south, max(1, width - west - east), max(1, height - north - south)
         aspect = min(max(width / height, self.aspect / self.stretch), self.aspect * self.stretch)
         wide = min(width, height * aspect) * self.zoom
@@ -68,5 +68,5 @@ class Viewport:
         left, top, right, bottom = bounds(points)
         _x, _y, wide, high = self.sheet(box)
         across = (box[2] - dp(2.5 * _SIDE)) / max(1e-6, (right - left) * wide)
-        down = (box[3] - dp(2 * _ABOVE)) / max(1e-6, (bottom - top) * high)
+        down = (box[3] - dp(2 * ABOVE)) / max(1e-6, (bottom - top) * high)
         self.look(min(wanted, self.zoom * min(across, down)), ((left + right) / 2, (top + bottom) / 2))
