@@ -38,7 +38,9 @@ def refusals() -> Iterator[None]:
     try:
         yield
     except VisionError as error:
-        reason = _CAUSES[error.cause].format(file=error.file, detail=error.detail)
+        # A file's name, or a field in one, may hold half of a character, which cannot be printed or drawn.
+        file, detail = (part.encode(errors="replace").decode() for part in (error.file, error.detail))
+        reason = _CAUSES[error.cause].format(file=file, detail=detail)
         raise (NotSaved if error.cause is Cause.NOT_SAVED else Malformed)(reason) from None
 
 

@@ -68,6 +68,7 @@ def test_a_film_is_followed_and_its_record_replays_alike(tmp_path, home, conditi
         ({"cards": {"photo": "gone.jpg", "points": {}}}, "gone.jpg"),
         ({"cards": {"photo": "cards.jpg", "points": dict.fromkeys(Role, (9000, 1))}}, "outside the picture"),
         ({"cards": {"photo": "cards.jpg", "points": dict.fromkeys(Role, (180, 405))}}, "look the same"),
+        ({"cards": {"photo": "half\ud800.jpg", "points": {}}}, "half?.jpg"),
         ({"game": "fuga"}, "Only Master Thieves"),
         ({"format": 2}, "newer"),
     ],

@@ -46,7 +46,8 @@ def main(name: str, seconds: str = "180") -> None:
             if (place := (type(error), frame.filename, frame.lineno)) not in found:
                 found.add(place)
                 (path := OUT / f"{name}-{hashlib.sha1(data).hexdigest()[:8]}").write_bytes(data)
-                print(f"{path}:\n{''.join(traceback.format_exception(error, limit=-4))}", flush=True)
+                told = "".join(traceback.format_exception(error, limit=-4)).encode(errors="replace").decode()
+                print(f"{path}:\n{told}", flush=True)
         if time.process_time() > end:
             print(f"{name}: {counts[True]} taken, {counts[False]} refused, {len(found)} faults", flush=True)
             scratch.cleanup()
