@@ -90,6 +90,7 @@ def seat_everybody(driver: Driver, overhead: Overhead) -> None:
 def play_game(
     driver: Driver, names: tuple[str, ...], seed: int, overhead: Overhead | None, every: int, tally: dict[str, int]
 ) -> int:
+    from companion.frontends.kivy import idle
     from companion.games.thieves.demo import thieves_taps
     from companion.games.thieves.rules import lines, simulate
     from companion.games.thieves.rules.game import RULES
@@ -103,12 +104,22 @@ def play_game(
     play = driver.shell.screen
     if overhead:
         seat_everybody(driver, overhead)
-    for number, line in enumerate(simulate.random_game(lines.header(names), seed)):
+
+    def wave_on() -> None:
         while driver.has("camera-wrong"):
             tally["questions"] += 1
             driver.tap("camera-wrong")
+
+    driver.on_tap = wave_on  # the camera may ask in the middle of a turn
+    for number, line in enumerate(simulate.random_game(lines.header(names), seed)):
+        wave_on()
+        handled = play.view.handled
         thieves_taps.enter(driver, line)
+        if line["do"] in ("twist", "flip") and play.view.handled == handled:  # a question cut the swipe short
+            wave_on()
+            thieves_taps.enter(driver, line)
         driver.picture()
+        idle.tidy()  # as the app does between taps
         if overhead and number % every:
             overhead.reaching = True
         elif overhead and overhead.lay(play.view):

@@ -1,6 +1,9 @@
 """Work for the moments when nobody is waiting, so that neither the start nor a tap has to do it."""
 
+import contextlib
+import ctypes
 import gc
+import sys
 
 from kivy.base import EventLoop
 from kivy.clock import Clock
@@ -64,8 +67,16 @@ def tidy(*_args: object) -> None:
     young, rounds_since, _old = gc.get_count()
     if rounds_since >= _ROUNDS and not EventLoop.touches and not motion.moving():
         gc.collect()
+        _give_back()
     elif young > _YOUNG:
         gc.collect(0)
+
+
+def _give_back() -> None:
+    """glibc keeps what is freed in the middle of its heap until it is asked for it."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError, AttributeError):
+            ctypes.CDLL("libc.so.6").malloc_trim(0)
 
 
 def tidy_between_taps() -> None:
