@@ -43,9 +43,14 @@ def unquoted(value: object) -> object:
     return float(bare) if _DECIMAL.fullmatch(bare) else _TRUTHS.get(bare.lower(), value)
 
 
+def printable(value: object) -> str:
+    """File names and JSON may hold half of a character, which cannot be printed, drawn or stored."""
+    return str(value).encode(errors="replace").decode()
+
+
 def shown(value: object) -> str:
     """A value as an error quotes it: short, and printable whatever it holds."""
-    text = json.dumps(value, ensure_ascii=False, default=str).encode(errors="replace").decode()
+    text = printable(json.dumps(value, ensure_ascii=False, default=str))
     return text if len(text) <= 70 else text[:67] + "…"
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from companion.core.errors import Malformed, NotSaved
+from companion.core.fields import printable
 from companion.core.messages import _
 from vision import photos
 from vision.arrays import Array
@@ -38,9 +39,7 @@ def refusals() -> Iterator[None]:
     try:
         yield
     except VisionError as error:
-        # A file's name, or a field in one, may hold half of a character, which cannot be printed or drawn.
-        file, detail = (part.encode(errors="replace").decode() for part in (error.file, error.detail))
-        reason = _CAUSES[error.cause].format(file=file, detail=detail)
+        reason = _CAUSES[error.cause].format(file=printable(error.file), detail=printable(error.detail))
         raise (NotSaved if error.cause is Cause.NOT_SAVED else Malformed)(reason) from None
 
 

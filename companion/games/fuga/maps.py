@@ -14,7 +14,7 @@ from PIL import Image
 
 from companion.core import fields
 from companion.core.errors import Malformed
-from companion.core.fields import Line
+from companion.core.fields import Line, printable
 from companion.core.messages import Words, _, joined
 from companion.games.fuga.rules import mapfile, places
 from companion.games.fuga.rules.citymap import CityMap
@@ -173,7 +173,7 @@ def _naming(path: Path, read: Callable[[Path], Stored]) -> Stored:
     try:
         return read(path)
     except Malformed as fault:
-        name = path.name.encode(errors="replace").decode()
+        name = printable(path.name)
         where = f"{name}:{fault.line}" if fault.line else name
         raise Malformed(joined([where, fault.reason], ": ")) from None
 

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from companion.core.errors import Malformed
+from companion.core.fields import printable
 from companion.core.messages import Words, _
 from companion.devices import cameras
 from companion.devices.android import on_android, permissions
@@ -104,7 +105,7 @@ def choose_camera(shell: Shell, then: Callable[[], object]) -> None:
     def use(name: str, video: Path | str, address: str = "") -> None:
         shell.settings.remember(STREAM, address)
         shell.settings.remember(NAME, name)
-        shell.settings.remember(VIDEO, str(video).encode(errors="replace").decode())
+        shell.settings.remember(VIDEO, printable(video))
         camera.restart()
         then()
 
