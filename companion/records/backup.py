@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from fnmatch import fnmatch
 from pathlib import Path
 
 from companion.core import fields
@@ -56,6 +57,8 @@ def make(target: Path) -> None:
                 data = text.read_bytes(path, MAX_FILE_BYTES)
             except Malformed as refusal:
                 raise _not_backed_up(name, refusal.reason) from None
+            if fnmatch(name, settings.FILES):
+                data = settings.without_password(data)
             total += len(data)
             _check_limits(len(paths), total)
             archive.writestr(_INSIDE + name, data)
@@ -185,7 +188,7 @@ def _put(data: bytes, wanted: Path, changed: object, restored: Restored) -> None
     if path is None:
         restored.already_here += 1
         return
-    disk.write_whole(path, data)
+    disk.write_whole(path, data, private=True)
     # Until a game is played here, the first screen offers the one that changed last.
     if isinstance(changed, int | float) and 0 <= changed <= _LATEST_TIME:
         with contextlib.suppress(OSError):

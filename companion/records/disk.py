@@ -9,6 +9,7 @@ import secrets
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
@@ -18,6 +19,7 @@ from companion.core.messages import _
 from companion.records.text import MAX_BYTES, read_json
 
 HOME_VARIABLE = "COMPANION_HOME"
+PRIVATE = 0o600
 _DRAFT = re.compile(r"\.[0-9a-f]{12}\.part")
 _HELD_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.4, 0.6, 0.6)  # in seconds
 _our_drafts: set[str] = set()
@@ -80,14 +82,14 @@ def remove(path: Path) -> None:
     patiently(lambda: path.unlink(missing_ok=True))
 
 
-def write_whole(path: Path, data: bytes) -> None:
-    with writing(path) as file:
+def write_whole(path: Path, data: bytes, private: bool = False) -> None:
+    with writing(path, private) as file:
         file.write(data)
 
 
 @contextlib.contextmanager
-def writing(path: Path) -> Iterator[BinaryIO]:
-    """Afterwards the file holds either all of the new bytes or all of the old."""
+def writing(path: Path, private: bool = False) -> Iterator[BinaryIO]:
+    """Afterwards the file holds either all of the new bytes or all of the old. Only its owner reads a `private` one."""
     draft = path.parent / f".{secrets.token_hex(6)}.part"
     with saving(path):
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -96,7 +98,7 @@ def writing(path: Path) -> Iterator[BinaryIO]:
             _lock(folder, shared=True)
             _our_drafts.add(draft.name)
             try:
-                with draft.open("xb") as file:
+                with open(draft, "xb", opener=partial(os.open, mode=PRIVATE if private else 0o666)) as file:
                     yield file
                     file.flush()
                     os.fsync(file.fileno())
@@ -159,12 +161,12 @@ def newer_format(path: Path) -> int | None:
         return None
 
 
-def save_json(path: Path, document: Mapping[str, Any]) -> None:
+def save_json(path: Path, document: Mapping[str, Any], private: bool = False) -> None:
     """Stores a document under the current format version, but never over one from a later version."""
     if (version := newer_format(path)) is not None:
         fields.check_format({"format": version})
     content = json.dumps({"format": fields.FORMAT, **document}, ensure_ascii=False)
-    write_whole(path, content.encode(errors="backslashreplace") + b"\n")
+    write_whole(path, content.encode(errors="backslashreplace") + b"\n", private)
 
 
 def load_json(path: Path, most: int = MAX_BYTES) -> dict[str, Any]:

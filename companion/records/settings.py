@@ -1,7 +1,6 @@
 """The owner's choices, kept in one small file."""
 
 import contextlib
-import os
 import re
 import secrets
 from collections.abc import Mapping
@@ -16,8 +15,33 @@ from companion.records import disk
 Value = TypeVar("Value")
 
 FILE = "settings.json"
+FILES = "settings*.json"  # with those that were restored or set aside
+STREAM = "camera_stream"  # the one key that can hold a password
+MASK = "••••"
+# In an address it stands between the name and the "@", or in the query, as some cameras want it.
+_PASSWORD = re.compile(
+    r"(^\s*(?:\w+://)?+[^:?]*:)(.+)(?=@)|([?&]\w*(?:pw|pas|token|key|auth)\w*=)([^&]+)", re.IGNORECASE
+)
+_STORED_STREAM = re.compile(rf'("{STREAM}"\s*:\s*")((?:[^"\\]|\\.)*)', re.IGNORECASE)
+_LOCK_SECONDS = 5
 _LONGEST_TEXT, _LARGEST_NUMBER = 4096, 2**31
 _UNUSABLE = re.compile("[\0\ud800-\udfff]")  # these can be neither drawn nor handed to the system
+
+
+def masked(address: str) -> str:
+    return _PASSWORD.sub(lambda found: (found[1] or found[3]) + MASK, address)
+
+
+def unmasked(edited: str, address: str) -> str:
+    """Puts the passwords of `address` back where their masks were left standing."""
+    passwords = (found[2] or found[4] for found in _PASSWORD.finditer(address))
+    return re.sub(MASK, lambda _mask: next(passwords, ""), edited)
+
+
+def without_password(stored: bytes) -> bytes:
+    """A settings file for a backup. It goes by the text, so that a damaged file is masked too."""
+    content = stored.decode(errors="surrogateescape")
+    return _STORED_STREAM.sub(lambda found: found[1] + masked(found[2]), content).encode(errors="surrogateescape")
 
 
 def _is_usable(value: object) -> bool:
@@ -37,12 +61,25 @@ class Settings:
         self.notice: Words | None = None
         self._values: dict[str, Any] = {}
         self._unsaved: dict[str, Any] = {}
-        self.reload()
-
-    def reload(self) -> None:
+        self._stamp: object = None
         self._unusable = False
-        if not os.path.exists(self.path):  # noqa: PTH110 - never raises
+        self._reload()
+        # A file of the first release could be read by anybody.
+        for each in self.path.parent.glob(FILES):
+            with contextlib.suppress(OSError):
+                each.chmod(each.stat().st_mode & disk.PRIVATE)
+
+    def _reload(self) -> None:
+        """Follows the file, which another copy of the app or a restore may have changed."""
+        try:
+            status = self.path.stat()
+        except OSError:
+            self._unusable = False
             return
+        before, self._stamp = self._stamp, (status.st_ino, status.st_mtime_ns, status.st_size)
+        if self._stamp == before:
+            return
+        self._unusable = False
         try:
             self._values = disk.load_json(self.path) | self._unsaved
         except Malformed as refusal:
@@ -53,6 +90,7 @@ class Settings:
 
     def get(self, key: str, default: Value) -> Value:
         """The stored value if it has the default's type and nothing in it is absurd, else the default."""
+        self._reload()
         value = self._values.get(key.lower())
         if isinstance(default, int | float):
             value = fields.unquoted(value)
@@ -64,7 +102,6 @@ class Settings:
 
     def set(self, key: str, value: object) -> None:
         """Takes effect even if it cannot be saved, in which case NotSaved says why and the next save includes it."""
-        self.reload()  # another copy of the app may have changed other keys
         self._store({key.lower(): value})
 
     def remember(self, key: str, value: object) -> None:
@@ -74,17 +111,22 @@ class Settings:
 
     def fill_in(self, values: Mapping[str, Any]) -> None:
         """Takes over those of the values for which no choice has been made here."""
-        self.reload()
+        self._reload()
         if missing := {key: value for key, value in values.items() if key not in self._values}:
             self._store(missing)
 
     def _store(self, values: Mapping[str, Any]) -> None:
+        from filelock import FileLock  # the first screen need not wait for it
+
         self._unsaved |= values
         self._values |= values
-        if self._unusable:
-            if disk.newer_format(self.path):
-                return
-            with contextlib.suppress(OSError):
-                disk.move(self.path, self.path.with_name(f"settings-damaged-{secrets.token_hex(3)}.json"))
-        disk.save_json(self.path, self._values)
+        with disk.saving(self.path), FileLock(self.path.parent / ".locks" / self.path.name, _LOCK_SECONDS):
+            self._stamp = None  # two writes can fall within one tick of the file's clock
+            self._reload()
+            if self._unusable:
+                if disk.newer_format(self.path):
+                    return
+                with contextlib.suppress(OSError):
+                    disk.move(self.path, self.path.with_name(f"settings-damaged-{secrets.token_hex(3)}.json"))
+            disk.save_json(self.path, self._values, private=True)
         self._unsaved = {}

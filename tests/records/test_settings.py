@@ -1,10 +1,14 @@
 import json
+import sys
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from companion.core.errors import Malformed, NotSaved
-from companion.records import disk
-from companion.records.settings import Settings
+from companion.frontends.kivy.recent import recent_players, remember_players
+from companion.records import backup, disk
+from companion.records.settings import Settings, masked, unmasked
 from tests.records.helpers import contents, room_for
 
 
@@ -59,3 +63,50 @@ def test_a_choice_made_on_a_full_disk_holds_and_is_saved_with_the_next(home):
     assert settings.get("mute", False)
     settings.set("text_scale", 1.3)
     assert Settings().get("mute", False)
+
+
+def test_a_copy_builds_on_what_another_has_stored_since_it_started(home):
+    first, second = Settings(), Settings()
+    remember_players(first, ["Ada"])
+    remember_players(second, ["Bo"])
+    assert recent_players(first) == ["Bo", "Ada"]
+
+
+def test_copies_that_save_at_the_same_moment_lose_nothing(home):
+    def choose(copy):
+        settings = Settings()
+        for number in range(25):
+            settings.set(f"{copy}{number}", True)
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(choose, "abc"))
+    assert len(disk.load_json(home / "settings.json")) == 1 + 75
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Its files have no such permissions.")
+def test_only_their_owner_can_read_the_settings_even_the_first_release_s(path):
+    path.write_text('{"format": 1, "camera_stream": "ada:hunter2@cam/video"}')
+    path.chmod(0o644)
+    settings = Settings()
+    assert path.stat().st_mode & 0o777 == 0o600
+    settings.set("mute", True)
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("ada:hunter2@cam:8080/video", "ada:••••@cam:8080/video"),
+        ('http://ada:hunter2@:/#"\\@cam/video', "http://ada:••••@cam/video"),
+        ("cam:81/videostream.cgi?user=ada&pwd=hunter2&rate=3", "cam:81/videostream.cgi?user=ada&pwd=••••&rate=3"),
+        ("http://ada@cam:8080/video?640x480", "http://ada@cam:8080/video?640x480"),
+    ],
+)
+def test_a_camera_s_password_is_masked_and_in_no_backup(home, tmp_path, address, shown):
+    assert (masked(address), unmasked(shown, address)) == (shown, address)
+    Settings().set("camera_stream", address)
+    (home / "settings-damaged-1.json").write_bytes((home / "settings.json").read_bytes()[:-3])
+    backup.make(tmp_path / "backup.zip")
+    with zipfile.ZipFile(tmp_path / "backup.zip") as made:
+        assert [name for name in made.namelist() if b"hunter2" in made.read(name)] == []
+        assert json.loads(made.read("data/settings.json"))["camera_stream"] == shown

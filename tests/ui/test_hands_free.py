@@ -185,3 +185,13 @@ def test_a_streams_address_is_checked_and_kept(app):
     app.tap("ok")
     app.type("text", " phone.invalid:8080/video ", enter=True)  # nothing holds the camera, so nothing connects
     assert app.shell.settings.get(choice.STREAM, "") == "phone.invalid:8080/video"
+
+
+def test_a_streams_password_is_masked_when_the_address_is_changed(app):
+    app.shell.settings.set(choice.STREAM, "ada:hunter2@phone.invalid:8080/video")
+    resumed(app)
+    for key in ("camera", "choose-camera", "stream"):
+        app.tap(key)
+    assert app.find("text").text == "ada:••••@phone.invalid:8080/video" and not app.shows("hunter2")
+    app.type("text", "ada:••••@phone.invalid:4747/video", enter=True)
+    assert app.shell.settings.get(choice.STREAM, "") == "ada:hunter2@phone.invalid:4747/video"

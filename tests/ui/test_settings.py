@@ -148,7 +148,6 @@ def test_a_backup_is_made_and_restored_by_taps(app, home, tmp_path):
     shutil.rmtree(home / "games")
     Settings(home / "fresh.json").set("folder", str(tmp_path))
     (home / "fresh.json").replace(home / "settings.json")
-    app.shell.settings.reload()
     app.shell.apply_settings()
     app.settle()
     app.tap("restore")

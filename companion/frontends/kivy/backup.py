@@ -27,7 +27,6 @@ def _restore(shell: Shell, path: Path) -> None:
 
     def done(restored: backup.Restored) -> None:
         waiting.close()
-        shell.settings.reload()
         shell.apply_settings()
         display.apply_keyboard(shell.settings)
         shell.dialogs.tell(_("The backup is restored"), "\n".join(_report(restored)))

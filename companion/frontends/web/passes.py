@@ -1,7 +1,6 @@
 """The seats' secrets and the port, kept beside the game so that its pages outlive a restart."""
 
 import hmac
-import json
 import secrets
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -9,7 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Self
 
-from companion.core import fields, forms
+from companion.core import forms
 from companion.core.errors import Malformed
 from companion.match.seats import Seat
 from companion.records import disk
@@ -37,13 +36,7 @@ class Passes:
         return cls(game)
 
     def save(self, record: Path) -> None:
-        path = disk.passes_file(record)
-        if (version := disk.newer_format(path)) is not None:
-            fields.check_format({"format": version})
-        with disk.writing(path) as file:
-            with suppress(OSError):  # some memory cards have no permissions
-                Path(file.name).chmod(0o600)
-            file.write(json.dumps({"format": fields.FORMAT, **asdict(self)}).encode())
+        disk.save_json(disk.passes_file(record), asdict(self), private=True)
 
     def for_seats(self, seats: Iterable[Seat]) -> Self:
         return replace(self, secrets={seat: self.secrets.get(seat) or _new_secret() for seat in seats})

@@ -1,10 +1,11 @@
 """Which camera the owner chose, apart from all that loads OpenCV."""
 
 from companion.devices import cameras
+from companion.records import settings as stored
 from companion.records.settings import Settings
 
 # The settings' keys. A stream or a video file, if there is one, stands in for the camera.
-NAME, VIDEO, STREAM = "camera_name", "camera_video", "camera_stream"
+NAME, VIDEO, STREAM = "camera_name", "camera_video", stored.STREAM
 
 
 def there_is_a_camera(settings: Settings) -> bool:

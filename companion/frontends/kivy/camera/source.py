@@ -13,7 +13,7 @@ from companion.frontends.kivy import transfer
 from companion.frontends.kivy.camera.choice import NAME, STREAM, VIDEO
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.shell import Shell
-from companion.records.settings import Settings
+from companion.records.settings import Settings, masked, unmasked
 from vision import sources, sources_stream
 from vision.sources import Source, Trouble
 from vision.sources_feed import Feed, Frame
@@ -116,7 +116,7 @@ def choose_camera(shell: Shell, then: Callable[[], object]) -> None:
             raise Malformed(
                 _("That is not a stream’s address. It looks like {example}.").format(example=_EXAMPLE)
             ) from None
-        use("", "", typed.strip())
+        use("", "", unmasked(typed.strip(), shell.settings.get(STREAM, "")))
 
     def offer(found: dict[str, int]) -> None:
         settings = shell.settings
@@ -134,7 +134,7 @@ def choose_camera(shell: Shell, then: Callable[[], object]) -> None:
         ]
         pick_video = partial(transfer.open_file, shell, _("Choose a video"), VIDEOS, partial(use, ""))
         title = _("The address that the phone’s webcam app shows")
-        type_address = partial(shell.dialogs.ask_text, title, address, _EXAMPLE, use_stream)
+        type_address = partial(shell.dialogs.ask_text, title, masked(address), _EXAMPLE, use_stream)
         options.append(
             Button(_("A phone or network camera"), type_address, "stream", icon="eye", selected=bool(address))
         )
