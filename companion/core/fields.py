@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
+from companion.core import letters
 from companion.core.errors import Malformed
 from companion.core.messages import Words, _
 
@@ -16,6 +17,7 @@ FORMAT = 1
 MAX_NAME = 60
 
 _WHOLE, _DECIMAL = re.compile(r"[+-]?[0-9]{1,18}"), re.compile(r"[+-]?[0-9]{0,18}\.[0-9]{1,20}")
+_BLANKS = "\u115f\u1160\u2800\u3164\uffa0"  # Hangul's fillers and empty Braille count as letters and signs
 _TRUTHS = {"true": True, "false": False}
 
 
@@ -136,7 +138,7 @@ def flag(value: object, field: str) -> bool:
 
 def name(value: object, field: Words) -> str:
     """A name that somebody typed: tidied, and free of characters that cannot be shown or stored."""
-    text = tidy(value) if isinstance(value, str) else ""
+    text = tidy(value) if isinstance(value, str) and len(value) < 100 * MAX_NAME else ""
     if not text or len(text) > MAX_NAME or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
         raise Malformed(
             _("“{field}” must be a name of 1 to {most} characters, not {value}.").format(
@@ -144,6 +146,23 @@ def name(value: object, field: Words) -> str:
             )
         )
     return text
+
+
+def typed_name(typed: str) -> str:
+    """A new name, without what cannot be seen in it. Stored names are read by `name`, and stay as they are."""
+    seen = "".join(map(_seen, letters.letters(typed)))
+    if not seen.strip():
+        raise Malformed(_("Type a name first."))
+    return name(seen, _("Name"))
+
+
+def _seen(letter: str) -> str:
+    """A joiner or selector stays only where it can change a letter's shape."""
+    shape = letters.visible(letter)
+    if letter.isspace() or (shape.isascii() and shape.strip()):
+        return shape or " "
+    blank = not shape.strip(_BLANKS) or all(unicodedata.category(each)[0] in "MZ" for each in shape)
+    return " " * letter[0].isspace() if blank else letter
 
 
 def choice(value: object, field: str, choices: Iterable[Word]) -> Word:

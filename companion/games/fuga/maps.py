@@ -73,6 +73,11 @@ def save(board: Board) -> Board:
     return saved
 
 
+def rename(board: Board, typed: str) -> None:
+    """Its tracing, if it is being edited, stays and takes the name from it."""
+    write_file(_map_path(board.id), replace(board, city=replace(board.city, name=fields.typed_name(typed))))
+
+
 def import_file(path: Path) -> Board:
     """Adds a map file to the saved maps, unless the same map is among them."""
     board = read_file(path)
@@ -195,10 +200,9 @@ def _read_tracing(path: Path) -> Board:
     names = {places.key(spot.name): spot.name for spot in spots}
     rows = fields.sequence(fields.required(document, "roads"), "roads", mapfile.MAX_ROADS)
     roads = tuple(mapfile.read_road(row, names) for row in rows)
-    # Tracing changes only places and roads: a map that is being edited keeps the rest.
     saved = load(path.stem)
-    blank = CityMap(mapfile.read_name(document), (), (), aspect=mapfile.read_aspect(document))
-    city = replace(saved.city if saved else blank, places=spots, roads=roads)
+    city = mapfile.with_details(document, spots, roads)
+    city = replace(city, name=saved.city.name) if saved else city
     photo = path.with_suffix(".jpg")
     return Board(city, _checked_picture(text.read_bytes(photo)) if photo.exists() else None, path.stem)
 

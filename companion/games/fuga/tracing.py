@@ -57,9 +57,7 @@ class Tracing:
         self.undone.pop()
 
     def _free_name(self, typed: str, own: str = "") -> str:
-        if not typed.strip():
-            raise Illegal(_("Type a name first."))
-        name = fields.name(typed, _("Name"))
+        name = fields.typed_name(typed)
         for other in self.city.names:
             if other != own and places.key(other) == places.key(name):
                 raise Illegal(_("There is a place called “{place}” already.").format(place=other))
@@ -146,4 +144,4 @@ class Tracing:
         return None
 
     def save(self, name: str) -> Board:
-        return maps.save(replace(self.board, city=replace(self.city, name=fields.name(name, _("Name")))))
+        return maps.save(replace(self.board, city=replace(self.city, name=fields.typed_name(name))))

@@ -33,32 +33,28 @@ def read_map(value: object, roadless: bool = False) -> CityMap:
     for row in fields.sequence(fields.required(given, "roads"), "roads", MAX_ROADS):
         road = read_road(row, names)
         roads.setdefault((frozenset(road[:2]), road.colour), road)
-    shapes = fields.sequence(given.get("scenery", []), "scenery", MAX_SHAPES)
-    city = CityMap(
-        name=read_name(given),
-        places=spots,
-        roads=tuple(roads.values()),
-        options=None if given.get("options") is None else read_options(given["options"]),
-        scenery=tuple(forms.read(row, "scenery", Shape) for row in shapes),
-        aspect=read_aspect(given),
-        invented=fields.flag(given.get("invented", False), "invented"),
-    )
+    city = with_details(given, spots, tuple(roads.values()))
     if (city.roads or not roadless) and (cut_off := unreachable(city.names, city.roads)):
         raise Malformed(_no_way_to(cut_off))
     return city
 
 
+def with_details(given: fields.Line, spots: tuple[Place, ...], roads: tuple[Road, ...]) -> CityMap:
+    shapes = fields.sequence(given.get("scenery", []), "scenery", MAX_SHAPES)
+    return CityMap(
+        name=fields.name(given["name"], "name") if given.get("name") else "",
+        places=spots,
+        roads=roads,
+        options=None if given.get("options") is None else read_options(given["options"]),
+        scenery=tuple(forms.read(row, "scenery", Shape) for row in shapes),
+        aspect=None if given.get("aspect") is None else fields.real(given["aspect"], "aspect", 0.05, 20),
+        invented=fields.flag(given.get("invented", False), "invented"),
+    )
+
+
 def read_places(given: fields.Line) -> tuple[Place, ...]:
     rows = fields.sequence(fields.required(given, "places"), "places", places.MAX_PLACES)
     return tuple(_place(row, number) for number, row in enumerate(rows, 1))
-
-
-def read_name(given: fields.Line) -> str:
-    return fields.name(given["name"], "name") if given.get("name") else ""
-
-
-def read_aspect(given: fields.Line) -> float | None:
-    return None if given.get("aspect") is None else fields.real(given["aspect"], "aspect", 0.05, 20)
 
 
 def read_playable_map(value: object, roadless: bool = False) -> CityMap:

@@ -200,14 +200,14 @@ class PlayersScreen(Screen):
         self._add(name)
 
     def _add(self, typed: str) -> None:
-        name, names = fields.tidy(typed), self.plan.names
-        if not name:
+        if not typed.strip():
             return
+        name, names = fields.typed_name(typed), self.plan.names
         if len(names) >= MAX_PLAYERS:
             raise Refusal(_("The table is full: eight can play."))
         if fields.fold(name) in map(fields.fold, names):
             raise Refusal(_("Two players are called {name}.").format(name=name))
-        names.append(fields.name(name, say(_("Name"))))
+        names.append(name)
         self._field.input.text = ""
         self._reseated()
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from kivy.uix.widget import Widget
 
-from companion.core import fields
 from companion.core.messages import Words
 from companion.frontends.kivy import transfer
 from companion.frontends.kivy.kit.controls import Action, Button
@@ -143,7 +142,7 @@ class LibraryScreen(Screen):
         self.shell.dialogs.choose(board_name(board), options)
 
     def _rename(self, board: Board, name: str) -> None:
-        maps.save(replace(board, city=replace(board.city, name=fields.name(name, _("Name")))))
+        maps.rename(board, name)
         self._reload()
 
     def _ask_delete(self, board: Board) -> None:

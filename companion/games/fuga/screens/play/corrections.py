@@ -5,6 +5,7 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.core import fields
 from companion.core.errors import Illegal
 from companion.core.messages import Words
 from companion.frontends.kivy.kit.art import Point
@@ -75,7 +76,7 @@ def offer_correction(display: SeatDisplay, pawn: Pawn, place: str) -> None:
 
 
 def _add_place(display: SeatDisplay, name: str) -> None:
-    display.screen.submit(lines.add_place(name))
+    display.screen.submit(lines.add_place(fields.typed_name(name)))
     kept = maps.load_places()
     if kept and places.key(name) not in map(places.key, kept):
         maps.save_places([*kept, display.view.public.names[places.key(name)]])

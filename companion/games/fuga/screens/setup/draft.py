@@ -139,9 +139,7 @@ class GameDraft:
         self.holders = {pawn: index for pawn, index in self.holders.items() if pawn.side is not side}
 
     def _checked(self, typed: str, own: str | None) -> str:
-        if not typed.strip():
-            raise Illegal(_("Type a name first."))
-        name = fields.name(typed, _("Name"))
+        name = fields.typed_name(typed)
         others = [other for other in self.playing() if other != own]
         if fields.fold(name) in map(fields.fold, others) or player_name(name) in map(player_name, others):
             raise Illegal(_("Each player needs a name of their own."))
