@@ -1,16 +1,18 @@
 """What a game offers to the rest of the app."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
 from types import ModuleType
 from typing import Any, Generic, Literal, Protocol, TypeVar, cast
 
 from companion.core.fields import Line
-from companion.core.messages import Words
+from companion.core.messages import Words, _
 
 State = TypeVar("State")
 Name = TypeVar("Name", bound=Words, covariant=True)
 Audience = Literal["table", "all"]  # of a report: `table` keeps the secrets
+LEFT = _("Left the game")  # in place of a score
 
 
 @dataclass(frozen=True)
@@ -21,7 +23,7 @@ class Summary(Generic[Name]):
     round: int
     over: bool
     winners: tuple[Name, ...] = ()
-    scores: tuple[int, ...] = ()  # by player, once a game with scores is over
+    scores: tuple[int | None, ...] = ()  # by player, once a game with scores is over; None for whoever left
 
 
 class Rules(Protocol[State]):
@@ -55,6 +57,7 @@ class Game:
     package: str
     rules_module: str = "game"  # with RULES
     scored: bool = False
+    has_pin: Callable[[Line], bool] = lambda _header: False  # then its record is in no backup until it is over
     commands: tuple[str, ...] = ()  # each a module in commands/, with a click `command`
     scenes: tuple[str, ...] = ()  # each a module in demo/, with `play(driver)`
 

@@ -89,6 +89,10 @@ class Match(ABC, Generic[State, View]):
     def write_note(self, typed: str) -> None:
         self._record.note(comment=checked_note(typed))
 
+    def reveal(self) -> None:
+        with self._publishing():
+            self._record.note(revealed=True)
+
     def view(self, seat: Seat) -> SeatView[View]:
         return self._views[seat]
 

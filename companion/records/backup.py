@@ -1,11 +1,13 @@
-"""Everything in the data folder as one ZIP file, and back again without overwriting anything."""
+"""Everything in the data folder as one ZIP file, and back again without losing anything."""
 
 import contextlib
 import json
 import os
 import re
+import unicodedata
 import zipfile
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
@@ -13,9 +15,10 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from companion.core import fields
-from companion.core.errors import Malformed
-from companion.core.messages import Words, _
-from companion.records import disk, settings, text
+from companion.core.errors import Malformed, NotSaved, Refusal
+from companion.core.messages import Words, _, ngettext
+from companion.core.registry import game_of
+from companion.records import disk, journal, reader, settings, text
 
 MAX_FILES = 50_000
 MAX_FILE_BYTES = 128 * 2**20
@@ -29,6 +32,9 @@ _LATEST_TIME = 2**33  # seconds; later than any real clock, and early enough for
 
 # What Windows cannot have in a name: some signs, a closing dot or space, and the names of its devices.
 _UNPORTABLE = re.compile(r'[\0-\x1f\\:*?"<>|]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.IGNORECASE)
+# What a system's file manager adds to a folder.
+_CLUTTER = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
+_LOOKED_AT = journal.encode([{"do": "note", "notes": {"revealed": True}}])
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError, OSError)
 
 
@@ -36,6 +42,7 @@ _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeErro
 class Restored:
     added: int = 0
     already_here: int = 0
+    continued: int = 0  # games that the backup has more of
     copies: list[Path] = field(default_factory=list)  # put beside a different file of the same name
 
 
@@ -43,8 +50,8 @@ def file_name() -> str:
     return f"{KIND}-{date.today().isoformat()}.zip"
 
 
-def make(target: Path) -> None:
-    """Raises a Refusal rather than write a backup that is incomplete or too large to restore."""
+def make(target: Path) -> Words | None:
+    """Raises a Refusal rather than write a backup that cannot be restored. Says what it had to leave out."""
     root = disk.data_folder()
     paths = list(_files_in(root, MAX_FOLDERS_DEEP))
     _check_sizes(root, paths)
@@ -57,6 +64,8 @@ def make(target: Path) -> None:
                 data = text.read_bytes(path, MAX_FILE_BYTES)
             except Malformed as refusal:
                 raise _not_backed_up(name, refusal.reason) from None
+            if path.suffix.lower() == ".jsonl" and _is_under_a_pin(data):
+                continue
             if fnmatch(name, settings.FILES):
                 data = settings.without_password(data)
             total += len(data)
@@ -64,6 +73,22 @@ def make(target: Path) -> None:
             archive.writestr(_INSIDE + name, data)
             changed[name] = path.stat().st_mtime
         archive.writestr(MANIFEST, json.dumps({"format": fields.FORMAT, "kind": KIND, "changed": changed}))
+    left_out = len(paths) - len(changed)
+    words = ngettext(
+        "{count} unfinished game has a PIN, and is left out until it is over.",
+        "{count} unfinished games have a PIN, and are left out until they are over.",
+        left_out,
+    )
+    return words.format(count=left_out) if left_out else None
+
+
+def _is_under_a_pin(data: bytes) -> bool:
+    """In a backup its secret could be read, or be looked at and then restored as if it had not been."""
+    with contextlib.suppress(Refusal):
+        record = reader.parse(data)
+        game = game_of(record.header)
+        return game.has_pin(record.header) and not game.rules.summary(record.replay().state).over
+    return False
 
 
 def _check_sizes(root: Path, paths: list[Path]) -> None:
@@ -118,18 +143,23 @@ def restore(source: Path) -> Restored:
     """Checks the whole backup, and only then adds what is missing here. Doing it again adds nothing more."""
     restored = Restored()
     with _open(source) as archive:
-        changed = _read_manifest(archive)
-        members = _members(archive)
+        files = _backup_in(archive)
+        changed, members = _read_manifest(archive, files[MANIFEST]), _members(files)
         if missing := changed.keys() - members.keys():
             raise Malformed(_("The backup is incomplete: {file} is missing.").format(file=fields.shown(min(missing))))
-        places = {name: _place_of(name) for name in members}
-        for member in members.values():
-            _read(archive, member, MAX_FILE_BYTES)
+        # Files with one stem belong together: a photo and its counts, or a map, its tracing and their photo.
+        groups: dict[str, dict[Path, str]] = defaultdict(dict)
         for name, member in members.items():
-            data = _read(archive, member, MAX_FILE_BYTES)
-            _put(data, places[name], changed.get(name), restored)
-            if name == settings.FILE:
-                _fill_in_settings(data)
+            groups[Path(name).stem][_place_of(name)] = name
+            _read(archive, member, MAX_FILE_BYTES)
+        ours = set(disk.data_folder().glob("[!.]*/*")).difference(*groups.values())
+        taken = {path.stem for path in ours}
+        for stem, group in groups.items():
+            data = {path: _read(archive, members[name], MAX_FILE_BYTES) for path, name in group.items()}
+            for wanted, path in _places(data, stem in taken, restored).items():
+                _put(data[wanted], path, changed.get(group[wanted]))
+        if settings.FILE in members:
+            _fill_in_settings(_read(archive, members[settings.FILE], MAX_FILE_BYTES))
     return restored
 
 
@@ -147,23 +177,42 @@ def _not_a_backup() -> Malformed:
     return Malformed(_("This is not a backup made by this app, or it is cut short."))
 
 
-def _read_manifest(archive: zipfile.ZipFile) -> dict[str, object]:
-    if MANIFEST not in archive.namelist():
+def _backup_in(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
+    """Its files by name. One that was unpacked and zipped again lies in a folder of its own."""
+    files = {name: each for each in archive.infolist() if not _CLUTTER.search(name := _name_of(each))}
+    folders = [name.removesuffix(MANIFEST) for name in files if fnmatch(f"/{name}", f"*/{MANIFEST}")]
+    if not folders:
         raise _not_a_backup()
-    content = _read(archive, archive.getinfo(MANIFEST), text.MAX_BYTES)
+    folder = min(folders, key=len)
+    if not all(other.startswith(folder) for other in folders):
+        raise Malformed(_("This file holds several backups. Zip each one by itself."))
+    return {name.removeprefix(folder): each for name, each in files.items() if name.startswith(folder)}
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 without saying so and takes accents apart, and PowerShell writes backslashes."""
+    name = member.filename
+    with contextlib.suppress(UnicodeError):
+        name = name.encode("cp437").decode()
+    return unicodedata.normalize("NFC", name if "/" in name else name.replace("\\", "/"))
+
+
+def _read_manifest(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> dict[str, object]:
+    content = _read(archive, member, text.MAX_BYTES)
     manifest = fields.fields(text.parse_json(text.decode(content)), MANIFEST)
     if manifest.get("kind") != KIND:
         raise _not_a_backup()
     fields.check_format(manifest)
-    return fields.mapping(fields.required(manifest, "changed"), "changed")
+    changed = fields.mapping(fields.required(manifest, "changed"), "changed")
+    return {unicodedata.normalize("NFC", name): time for name, time in changed.items() if not _CLUTTER.search(name)}
 
 
-def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    files = [each for each in archive.infolist() if each.filename.startswith(_INSIDE) and not each.is_dir()]
-    _check_limits(len(files), sum(each.file_size for each in files))
-    if any(each.file_size > MAX_FILE_BYTES for each in files):
+def _members(files: dict[str, zipfile.ZipInfo]) -> dict[str, zipfile.ZipInfo]:
+    inside = {name.removeprefix(_INSIDE): each for name, each in files.items() if fnmatch(name, f"{_INSIDE}*[!/]")}
+    _check_limits(len(inside), sum(each.file_size for each in inside.values()))
+    if any(each.file_size > MAX_FILE_BYTES for each in inside.values()):
         raise text.too_large(MAX_FILE_BYTES)
-    return {each.filename.removeprefix(_INSIDE): each for each in files}
+    return inside
 
 
 def _place_of(name: str) -> Path:
@@ -183,20 +232,43 @@ def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo, most: int) -> bytes
     raise Malformed(_("The backup is damaged: {file} cannot be read.").format(file=fields.shown(member.filename)))
 
 
-def _put(data: bytes, wanted: Path, changed: object, restored: Restored) -> None:
-    path = disk.place_for(data, wanted, "restored")
-    if path is None:
-        restored.already_here += 1
-        return
+def _places(files: dict[Path, bytes], taken: bool, restored: Restored) -> dict[Path, Path]:
+    """Where those go that are still to be written."""
+    files = {path: data for path, data in files.items() if not _merge_record(path, data, restored)}
+    places = disk.places_for(files, "restored", taken)
+    restored.already_here += len(files) - len(places)
+    restored.added += sum(path == wanted for wanted, path in places.items())
+    restored.copies += [path for wanted, path in places.items() if path != wanted]
+    return places
+
+
+def _merge_record(path: Path, theirs: bytes, restored: Restored) -> bool:
+    """Keeps the longer of two records if one continues the other. A last look at the secret is no difference."""
+    if path.suffix != ".jsonl" or not path.is_file():
+        return False
+    try:
+        with contextlib.closing(journal.Journal(path)):
+            ours = text.read_bytes(path)
+            shared = ours.removesuffix(_LOOKED_AT)
+            if theirs.startswith(shared) and not ours.startswith(theirs):
+                disk.write_whole(path, theirs + ours[len(shared) :], private=True)
+                restored.continued += 1
+                return True
+    except NotSaved:
+        raise
+    except Refusal:  # it is being played, or cannot be read
+        return False
+    same = ours.startswith(theirs.removesuffix(_LOOKED_AT))
+    restored.already_here += same
+    return same
+
+
+def _put(data: bytes, path: Path, changed: object) -> None:
     disk.write_whole(path, data, private=True)
     # Until a game is played here, the first screen offers the one that changed last.
     if isinstance(changed, int | float) and 0 <= changed <= _LATEST_TIME:
         with contextlib.suppress(OSError):
             os.utime(path, (changed, changed))
-    if path == wanted:
-        restored.added += 1
-    else:
-        restored.copies.append(path)
 
 
 def _fill_in_settings(data: bytes) -> None:

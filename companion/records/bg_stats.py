@@ -69,18 +69,19 @@ def _play(game: Game, started: datetime, occasion: Occasion, entrants: Sequence[
             "highestWins": True,
             "noPoints": not game.scored,
         },
-        "players": list(map(_player, entrants)),
+        "players": [_player(entrant, game.scored) for entrant in entrants],
     }
 
 
-def _player(entrant: Entrant) -> dict[str, Any]:
+def _player(entrant: Entrant, scored: bool) -> dict[str, Any]:
+    """Whoever left is sent no score, since a 0 could be the best at the table."""
     return {
         "name": entrant.name,
         # BG Stats remembers whom an id stands for, so it is the same in every game.
         "sourcePlayerId": hashlib.sha256(fields.fold(entrant.name).encode()).hexdigest()[:8],
         "startPlayer": entrant.first,
         "winner": entrant.won,
-        "score": entrant.score or 0,
+        **({} if scored and entrant.score is None else {"score": entrant.score or 0}),
         "rank": entrant.rank or 0,
         "role": entrant.role,
     }

@@ -176,16 +176,23 @@ def load_json(path: Path, most: int = MAX_BYTES) -> dict[str, Any]:
     return document
 
 
-def place_for(data: bytes, wanted: Path, word: str) -> Path | None:
-    """A path that overwrites nothing: the one wanted, or one beside it with `word`. None if the data is there already.
+def places_for(files: Mapping[Path, bytes], word: str, taken: bool = False) -> dict[Path, Path]:
+    """Where files that belong together overwrite nothing: as wanted (unless that is `taken`), or all with `word`.
 
-    A record that has been played on since still holds the data, because records only grow.
+    Those that are there already are left out.
     """
-    path, copies = wanted, 0
-    while os.path.lexists(path):
-        with contextlib.suppress(OSError), path.open("rb") as file:
-            if file.read(len(data) if path.suffix == ".jsonl" else len(data) + 1) == data:
-                return None
+    copies, ending = 0, ""
+    while True:
+        places = {wanted: wanted.with_stem(wanted.stem + ending) for wanted in files}
+        missing = {wanted: path for wanted, path in places.items() if not _holds(path, files[wanted])}
+        if not missing or not (any(map(os.path.lexists, missing.values())) or (taken and not copies)):
+            return missing
         copies += 1
-        path = wanted.with_stem(f"{wanted.stem}-{word}" if copies == 1 else f"{wanted.stem}-{word}-{copies}")
-    return path
+        ending = f"-{word}" if copies == 1 else f"-{word}-{copies}"
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    """A record that has been played on since still holds the data, because records only grow."""
+    with contextlib.suppress(OSError), path.open("rb") as file:
+        return file.read(len(data) if path.suffix == ".jsonl" else len(data) + 1) == data
+    return False

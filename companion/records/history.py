@@ -29,6 +29,12 @@ class Game:
     summary: Summary[str]
     occasion: Occasion = Occasion()  # noqa: RUF009 - it is frozen
     people: tuple[str, ...] = ()  # the players, without the computer and sides that nobody named
+    copy: bool = False  # another record of this game counts in its place
+
+    @property
+    def counts(self) -> bool:
+        """Whether it is a win or a loss for its players."""
+        return bool(self.summary.winners) and not self.copy
 
 
 @dataclass(frozen=True)
@@ -75,8 +81,17 @@ class History:
 
     def entries(self) -> list[Entry]:
         """With the players as they are called now."""
-        known = (self._known[file.path] for file in self._files if file.path in self._known)
-        return [_renamed(entry, self.renames) if isinstance(entry, Game) else entry for entry in known]
+        known = [(self._known[file.path], file.stamp) for file in self._files if file.path in self._known]
+        # Of several records of one game, a finished one counts, and then the longest.
+        games = [(entry, stamp) for entry, stamp in known if isinstance(entry, Game)]
+        games.sort(key=lambda each: (each[0].summary.over, each[1]))
+        counted = {game.occasion.id: game for game, _stamp in games}
+        return [
+            _as_listed(entry, self.renames, counted[entry.occasion.id] is not entry)
+            if isinstance(entry, Game)
+            else entry
+            for entry, _stamp in known
+        ]
 
     def read_more(self, seconds: float = float("inf")) -> None:
         """Replays unread records, newest first: at least one, and more until the time is up."""
@@ -93,7 +108,7 @@ class History:
 
     def _read_cache(self) -> dict[str, Any]:
         try:
-            return fields.mapping(disk.load_json(self._cache).get("games"), "games")
+            return fields.mapping(disk.load_json(self._cache).get("summaries"), "summaries")
         except Refusal:
             return {}
 
@@ -105,15 +120,15 @@ class History:
             if isinstance(entry := self._known.get(file.path), Game)
         }
         with contextlib.suppress(Refusal):
-            disk.save_json(self._cache, {"games": rows})
+            disk.save_json(self._cache, {"summaries": rows})
 
 
-def _renamed(game: Game, renames: Renames) -> Game:
+def _as_listed(game: Game, renames: Renames, copy: bool) -> Game:
     shown, summary = renames.in_game(game.occasion.id, game.summary.players), game.summary
     players, winners, people = (
         tuple(shown.get(name, name) for name in names) for names in (summary.players, summary.winners, game.people)
     )
-    return replace(game, summary=replace(summary, players=players, winners=winners), people=people)
+    return replace(game, summary=replace(summary, players=players, winners=winners), people=people, copy=copy)
 
 
 def _list_files() -> list[_File]:
@@ -165,7 +180,7 @@ def _from_cache(file: _File, row: object) -> Game | None:
             and (started := _time(when))
             and all(isinstance(name, str) for name in players + winners)
             and all(name in players for name in people)
-            and all(isinstance(score, int) for score in scores)
+            and all(isinstance(score, int | None) for score in scores)
             and len(scores) in (0, len(players))
         ):
             summary = Summary(tuple(players), round_, over, tuple(winners), tuple(scores))
@@ -197,16 +212,23 @@ class PastGame:
 
     def __init__(self, path: Path) -> None:
         timeline = reader.read(path).replay()
-        self.path, self.occasion = path, occasion_of(path, timeline)
+        self.path, self.occasion, self._revealed = path, occasion_of(path, timeline), timeline.revealed
         self.started = moment(timeline.header.get("started")) or _file(path, path.stat()).started
         self.names = Renames().in_game(self.occasion.id, _people(timeline.rules.summary(timeline.state)))
 
     def write_note(self, typed: str) -> None:
+        self._note(comment=checked_note(typed))
+
+    def reveal(self) -> None:
+        if not self._revealed:
+            self._note(revealed=True)
+
+    def _note(self, **notes: object) -> None:
         """A note is no play, so neither the game's date nor the game that the first screen offers changes."""
         with contextlib.closing(OpenRecord.resume(self.path)) as record:
             offered, status = latest.last_played(), self.path.stat()
-            record.note(comment=checked_note(typed))
-            self.occasion = occasion_of(self.path, record.timeline)
+            record.note(**notes)
+            self.occasion, self._revealed = occasion_of(self.path, record.timeline), record.timeline.revealed
             with contextlib.suppress(OSError, Refusal):
                 os.utime(self.path, ns=(status.st_atime_ns, status.st_mtime_ns))
                 latest.mark(offered or self.path)
@@ -237,5 +259,5 @@ def rescue(path: Path) -> None:
             if refusal.line is None:
                 raise Malformed(_("No part of this record can be rescued.")) from None
             rows = rows[: refusal.line - 1]
-    if (copy := disk.place_for(sound, path.with_stem(f"{path.stem}-rescued"), "again")) is not None:
+    for copy in disk.places_for({path.with_stem(f"{path.stem}-rescued"): sound}, "again").values():
         disk.write_whole(copy, sound)

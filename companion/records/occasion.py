@@ -45,6 +45,9 @@ class Keeper(Protocol):
 
     def write_note(self, typed: str) -> None: ...
 
+    def reveal(self) -> None:
+        """Before a finished game's secret is shown. Its end cannot be taken back afterwards."""
+
 
 def identity(header: Line) -> str:
     return hashlib.sha256(json.dumps(header, sort_keys=True).encode()).hexdigest()

@@ -5,9 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, Generic
 
+from companion.core.errors import Illegal
 from companion.core.fields import FORMAT, Line
 from companion.core.game import State
-from companion.core.messages import Words
+from companion.core.messages import Words, _
 from companion.core.registry import game_of
 from companion.records.disk import games_folder
 from companion.records.journal import Journal, as_stored
@@ -71,6 +72,8 @@ class OpenRecord(Generic[State]):
         timeline = self.timeline
         for line in marked:
             timeline = timeline.then(as_stored(line))
+        if self.timeline.revealed and not timeline.revealed:
+            raise Illegal(_("This game’s secret has been shown, so it cannot go on."))
         if notes := self._stopwatch.lap(self.timeline, timeline):
             marked.insert(0, {"do": "note", "notes": notes})
             timeline = timeline.then(marked[0])

@@ -36,9 +36,10 @@ def to_csv(entries: Iterable[Entry], language: Language) -> bytes:
         if not isinstance(entry, Game):
             writer.writerow([started, "", "damaged", "", "", "", "", record, "", ""])
             continue
-        over = entry.summary.over
-        game = [started, games()[entry.game].title, "finished" if over else "unfinished", entry.summary.round]
+        status = "copy" if entry.copy else "finished" if entry.summary.over else "unfinished"
+        game = [started, games()[entry.game].title, status, entry.summary.round]
         kept = [record, entry.occasion.minutes, entry.occasion.note and as_text(entry.occasion.note)]
         for name, result in results(entry):
-            writer.writerow([*game, as_text(name), result.score, int(result.won) if over else "", *kept])
+            outcome = (result.score, int(result.won)) if entry.counts else ("", "")
+            writer.writerow([*game, as_text(name), *outcome, *kept])
     return file.getvalue().encode("utf-8-sig", "replace")  # without the mark, Excel garbles accents

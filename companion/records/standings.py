@@ -42,7 +42,7 @@ def standings(newest_first: Iterable[Entry], game: str) -> list[Standing]:
     """Most wins first, and among equals whoever needed fewer games. Case and spaces do not make another player."""
     players: dict[str, tuple[str, list[Result]]] = {}
     for entry in newest_first:
-        if isinstance(entry, Game) and entry.game == game and entry.summary.over:
+        if isinstance(entry, Game) and entry.game == game and entry.counts:
             for name, result in results(entry):
                 players.setdefault(fields.fold(name), (name, []))[1].append(result)
     table = [Standing(name, tuple(reversed(played))) for name, played in players.values()]

@@ -80,6 +80,11 @@ class Timeline(Generic[State]):
     def state(self) -> State:
         return self.now.state
 
+    @property
+    def revealed(self) -> bool:
+        """Whether the game has ended and its secret has been shown, so that it cannot go on."""
+        return self.notes.get("revealed") is True and self.rules.summary(self.state).over
+
     def played(self) -> list[Line]:
         """The lines in force: undone ones are gone and amendments are applied."""
         return [moment.line for moment in self.now.chain()[1:]]

@@ -14,6 +14,11 @@ from companion.records.journal import encode
 
 NAMES = ("Zoë", "Bo", "李明")
 GAMES = ("thieves", "fuga")
+CY_LEAVES = (
+    {"format": 1, "game": "master-thieves", "players": ["Ada", "Bo", "Cy"]},
+    {"do": "leave", "player": "Cy"},
+    {"do": "end"},
+)
 
 
 @cache

@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import unicodedata
 import zipfile
 from random import Random
 
@@ -8,11 +9,14 @@ import pytest
 
 from companion.core.errors import Malformed, NotSaved, Refusal
 from companion.demo import past
+from companion.games.thieves.camera import photos
 from companion.records import backup, disk
+from companion.records.history import PastGame
 from companion.records.journal import encode
 from companion.records.open_record import OpenRecord
 from companion.records.settings import Settings
-from tests.records.helpers import contents, record, room_for
+from companion.records.standings import standings
+from tests.records.helpers import contents, entries, record, room_for
 
 LINES = record()
 
@@ -159,3 +163,74 @@ def test_a_full_disk_leaves_no_half_backup_and_a_restore_can_be_finished(home, s
         backup.restore(saved)
     backup.restore(saved)
     assert contents(saved.parent) == before
+
+
+def wins():
+    return sum(each.wins for each in standings(entries(), "master-thieves"))
+
+
+@pytest.mark.parametrize("looks", [False, True], ids=["", "with a look at the X-ray between"])
+@pytest.mark.parametrize("order", ["ab", "ba", "abab"])
+def test_a_record_that_continues_ours_replaces_it(home, tmp_path, order, looks):
+    path = past.store(LINES, 0)
+    backup.make(tmp_path / "a")
+    PastGame(path).write_note("A close one")
+    backup.make(tmp_path / "b")
+    shutil.rmtree(home)
+    for name in order:
+        backup.restore(tmp_path / name)
+        if looks:
+            PastGame(path).reveal()
+    assert [(game.path, game.occasion.note) for game in entries()] == [(path, "A close one")]
+
+
+def test_a_game_that_went_two_ways_is_kept_twice_and_counts_once(home, tmp_path):
+    path = past.store(LINES, 0)
+    once = wins()
+    backup.make(tmp_path / "finished.zip")
+    past.store([*LINES[:20], {"do": "undo"}], 0)
+    backup.restore(tmp_path / "finished.zip")
+    shutil.copy(path.with_stem(f"{path.stem}-restored"), path.with_name("copied by hand.jsonl"))
+    assert (len(entries()), wins()) == (3, once)
+
+
+def test_a_game_that_is_being_played_is_not_replaced(home, tmp_path):
+    past.store(LINES, 0)
+    backup.make(tmp_path / "finished.zip")
+    playing = OpenRecord.resume(past.store(LINES[:9], 0))
+    assert len(backup.restore(tmp_path / "finished.zip").copies) == 1
+    playing.close()
+
+
+@pytest.mark.parametrize("system", ["Finder", "PowerShell"])
+def test_a_backup_that_was_unpacked_and_zipped_again_is_restored(home, saved, tmp_path, system):
+    before = contents(home)
+    with zipfile.ZipFile(saved) as ours, zipfile.ZipFile(tmp_path / "again.zip", "w") as again:
+        for name in ("backup/", "backup/data/", "backup/data/.DS_Store", "__MACOSX/backup/._backup.json"):
+            again.writestr(name, b"")
+        for name in ours.namelist():
+            finders = unicodedata.normalize("NFD", f"backup/{name}").encode().decode("cp437")
+            again.writestr(finders if system == "Finder" else f"backup/{name}".replace("/", "\\"), ours.read(name))
+    shutil.rmtree(home)
+    backup.restore(tmp_path / "again.zip")
+    assert contents(home) == before
+
+
+def test_two_backups_in_one_file_are_not_guessed_between(tmp_path):
+    with zipfile.ZipFile(tmp_path / "both.zip", "w") as both:
+        for folder in ("may", "june"):
+            both.writestr(f"{folder}/backup.json", "{}")
+    with pytest.raises(Malformed, match="several backups"):
+        backup.restore(tmp_path / "both.zip")
+
+
+def test_a_confirmed_photo_stays_with_its_own_counts_and_can_be_deleted(home, tmp_path):
+    folder = home / "camera" / "confirmed"
+    for name, data in (("photo-000001.jpg", b"theirs"), ("photo-000001.json", b"{}")):
+        disk.write_whole(folder / name, data)
+    backup.make(tmp_path / "theirs.zip")
+    (folder / "photo-000001.jpg").write_bytes(b"ours")
+    backup.restore(tmp_path / "theirs.zip")
+    assert {photo.read_bytes() for photo in photos.confirmed()} == {b"ours", b"theirs"}
+    photos.delete_confirmed()
+    assert contents(folder) == {}

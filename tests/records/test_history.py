@@ -90,7 +90,7 @@ def test_a_damaged_cache_is_not_believed(field, junk):
     right = entries()
     (cache,) = disk.cache_folder().iterdir()
     stored = json.loads(cache.read_text("utf-8"))
-    stored["games"][path.name][field] = junk
+    stored["summaries"][path.name][field] = junk
     cache.write_text(json.dumps(stored))
     assert entries() == right
 

@@ -13,11 +13,11 @@ from companion.frontends.kivy.ending.cues import Cued
 from companion.frontends.kivy.kit import motion
 from companion.games.fuga.screens.ending.chase import ChaseChart
 from companion.games.thieves.screens.ending.ranking import Sum
-from companion.records import bg_stats
+from companion.records import bg_stats, reader
 from companion.records.history import PastGame
 from companion.records.renames import Renames
 from tests.fuga.helpers import header
-from tests.records.helpers import record, score_sheet
+from tests.records.helpers import CY_LEAVES, record, score_sheet
 
 FOREIGN = (
     "Maximiliane-Sophie von Hohenberg",
@@ -173,3 +173,27 @@ def test_fuga_without_the_police_s_pawns_tells_only_what_it_knows(app, free):
     assert any(isinstance(each, ChaseChart) for each in app.widgets()) != free
     assert app.faults() == []
     assert [each.won for each in app.shell.screen.entrants()] == [not free, False]
+
+
+def test_whoever_left_is_named_under_the_scores_and_logged_last_with_none(app):
+    show(app, CY_LEAVES)
+    assert app.shows("Left the game: Cy") and app.faults() == []
+    assert [(each.get("score"), each["rank"], each["winner"], each["role"]) for each in scanned(app)["players"]] == [
+        (-12, 1, True, ""),
+        (-12, 1, True, ""),
+        (None, 3, False, "Left the game"),
+    ]
+
+
+def test_a_game_whose_box_has_been_x_rayed_can_be_corrected_but_cannot_go_on(app):
+    path = show(app, [*record()[:30], {"do": "end"}])
+    app.tap("xray")
+    routes.resume(app.shell, path)
+    app.settle()
+    app.tap("undo")
+    assert app.shows("secret has been shown, so it cannot go on")
+    for key in ("ok", "podium", "correct", "player:Bo", "black:diamond+", "save"):
+        app.tap(key)
+    if app.has("confirm"):
+        app.tap("confirm")
+    assert reader.read(path).replay().last["do"] == "correct"

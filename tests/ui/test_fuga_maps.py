@@ -1,3 +1,4 @@
+import io
 import json
 import math
 from dataclasses import replace
@@ -15,6 +16,8 @@ from companion.games.fuga.rules.mapfile import bundled_map
 from companion.games.fuga.rules.options import Options
 from companion.games.fuga.rules.pieces import PAWNS, Colour, Pawn, Road
 from companion.games.fuga.screens.maps import library
+from companion.games.fuga.tracing import Tracing
+from companion.records import backup
 from tests.ui.fuga_helpers import BOTH_HIDE, NAMES, TOWN, begin, line, playing, quick, tap  # noqa: F401
 
 RING = {
@@ -253,3 +256,32 @@ def test_a_long_list_of_places_has_pages(app):
     tap(app, "pawn:ginko", "page-back")
     taps.touch(app, "Street 99")
     assert match.view.pawns[Pawn.GINKO] == "Street 99"
+
+
+def photographed_town():
+    picture = io.BytesIO()
+    Image.new("RGB", (600, 400), "#d9cfb4").save(picture, "JPEG")
+    return maps.Board(replace(TOWN, name="Ours", options=Options(danger=7)), picture.getvalue(), maps.new_id())
+
+
+def test_edits_outlive_the_renaming_of_their_map(app):
+    Tracing(maps.save(photographed_town())).add_place("Zoo", (0.5, 0.02))
+    tap(app, "fuga", "board", "more:map:Ours", "rename")
+    app.type("text", "Renamed", enter=True)
+    tap(app, "more:map:Renamed", "edit")
+    assert app.shows(f"{len(TOWN.places) + 1} places")
+
+
+@pytest.mark.parametrize("saved_since", [False, True])
+def test_a_restored_tracing_is_whole_and_does_not_stand_in_for_later_work(tmp_path, saved_since):
+    tracing = Tracing(old := photographed_town())
+    maps.save_tracing(old)
+    backup.make(tmp_path / "backup.zip")
+    tracing.move_place(NAMES[0], (0.5, 0.02))
+    if saved_since:
+        tracing.save("Ours")
+    for _time in range(2):
+        backup.restore(tmp_path / "backup.zip")
+    saved, tracings, _faults = maps.saved_boards()
+    ours, restored = sorted([*saved, *tracings], key=lambda each: each.id)
+    assert (ours, replace(restored, id=old.id)) == (tracing.board, old) and restored.id != old.id

@@ -1,5 +1,6 @@
 import contextlib
 import csv
+import shutil
 
 import pytest
 
@@ -9,7 +10,8 @@ from companion.frontends.kivy.recent import recent_players, remember_players
 from companion.games.thieves.demo import past as thieves_past
 from companion.records import disk
 from companion.records.open_record import OpenRecord
-from tests.records.helpers import NAMES, record, score_sheet
+from tests.fuga.helpers import header
+from tests.records.helpers import CY_LEAVES, NAMES, record, score_sheet
 
 LINES = record()
 
@@ -115,6 +117,7 @@ def test_wins_and_scores_are_by_player_and_by_game(app):
     past.store(record("fuga"), 5)
     app.tap("history")
     app.tap("tab:players")
+    app.tap("of:master-thieves")
     assert [app.find(key).detail for key in app.keys("player:")] == ["2 of 3 games won", "1 of 3 games won"]
     assert app.shows("Best score 9, average 4")
     app.tap("player:Bo")
@@ -193,3 +196,80 @@ def test_players_are_renamed_and_merged_and_it_is_taken_back(app):
         app.tap(key)
     assert app.keys("name:") == ["name:Ada", "name:Bo", "name:Bob"]
     assert recent_players(app.shell.settings) == ["Ada", "Bo"]
+
+
+def exported(app, tmp_path):
+    app.shell.settings.remember("folder", str(tmp_path))
+    app.tap("export")
+    app.tap("save")
+    rows = csv.DictReader(next(tmp_path.glob("*.csv")).read_text("utf-8-sig").splitlines())
+    return [(row["status"], row["player"], row["score"], row["won"]) for row in rows]
+
+
+def test_whoever_left_has_no_score_and_comes_last(app, tmp_path):
+    path = past.store(CY_LEAVES, 0)
+    open_game(app, path)
+    assert app.shows("Cy · Left the game")
+    app.tap("cancel")
+    assert [row[1:] for row in exported(app, tmp_path)] == [("Ada", "-12", "1"), ("Bo", "-12", "1"), ("Cy", "", "0")]
+    app.tap("tab:players")
+    assert app.find("player:Cy").detail == "0 of 1 game won" and app.faults() == []
+
+
+def test_a_free_track_is_neither_won_nor_lost(app, tmp_path):
+    first = header(None, police="untracked", rules="free") | {"start": {"diabolik": "Abbey", "eva": "Hill"}}
+    past.store([first, {"do": "finish"}], 0)
+    app.tap("history")
+    assert app.shows("Finished") and not app.shows("Won")
+    assert {row[3] for row in exported(app, tmp_path)} == {""}
+    app.tap("tab:players")
+    app.tap("of:fuga")
+    assert app.keys("player:") == []
+
+
+def test_a_second_copy_of_a_game_is_marked_and_counts_for_nobody(app, tmp_path):
+    path = past.store(score_sheet({"Ada": 3, "Bo": 1}), 0)
+    shutil.copy(path, path.with_stem(f"{path.stem}-restored"))
+    app.tap("history")
+    assert app.shows("A second copy") and app.faults() == []
+    assert sorted(row for row in exported(app, tmp_path) if row[1] == "Ada") == [
+        ("copy", "Ada", "", ""),
+        ("finished", "Ada", "3", "1"),
+    ]
+    app.tap("tab:players")
+    assert app.find("player:Ada").detail == "1 of 1 game won"
+
+
+def test_wins_open_on_a_game_that_was_played(app):
+    past.store(record("fuga"), 0)
+    app.tap("history")
+    app.tap("tab:players")
+    assert app.find("of:fuga").selected and set(NAMES) <= set(app.texts())
+
+
+def test_a_bar_shows_the_share_of_games_won(app):
+    for day, scores in enumerate(({"Ada": 3, "Bo": 1}, {"Bo": 3, "Cy": 1})):
+        past.store(score_sheet(scores), day)
+    app.tap("history")
+    app.tap("tab:players")
+    picture, gold = app.picture(), {}
+    for name in ("Ada", "Bo"):
+        bar = app.find(f"player:{name}")
+        pixels = (picture.getpixel((x, int(picture.height - bar.y - 13))) for x in range(int(bar.x), int(bar.right)))
+        gold[name] = sum(red > blue + 80 for red, _green, blue in pixels)
+    assert gold["Ada"] == pytest.approx(2 * gold["Bo"], rel=0.05) and gold["Bo"] > 100
+
+
+def test_a_name_is_what_can_be_seen_of_it(app):
+    past.store(score_sheet({"Ada": 3, "Bo": 1}), 0)
+    for key in ("history", "names", "name:Ada"):
+        app.tap(key)
+    for unseen in ("\u200b", "\u3164", "\u2800 \ufe0f", "\u202e\u200d", "\u00ad", "\u0301"):
+        app.type("text", unseen, enter=True)
+        assert app.shows("Type a name first.")
+        app.tap("ok")
+    app.type("text", "B\u200do\u200b", enter=True)
+    assert app.shows("so they are two people")
+    app.tap("ok")
+    app.type("text", "👩\u200d👧 می\u200cنا", enter=True)
+    assert app.has("name:👩\u200d👧 می\u200cنا")

@@ -45,6 +45,9 @@ def _restore(shell: Shell, path: Path) -> None:
 def _report(restored: backup.Restored) -> list[str]:
     added, same, copies = restored.added, restored.already_here, len(restored.copies)
     lines = [ngettext("{count} file was added.", "{count} files were added.", added).format(count=added)]
+    if continued := restored.continued:
+        text = ngettext("{count} game was brought up to date.", "{count} games were brought up to date.", continued)
+        lines.append(text.format(count=continued))
     if same:
         text = ngettext("{count} file was here already.", "{count} files were here already.", same)
         lines.append(text.format(count=same))

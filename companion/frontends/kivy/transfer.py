@@ -12,7 +12,7 @@ from companion.frontends.kivy.kit.files import FileScreen, free_path, readable
 from companion.frontends.kivy.kit.words import _
 from companion.frontends.kivy.shell import Shell
 
-Writer = Callable[[Path], object]
+Writer = Callable[[Path], Words | None]  # it may have something to tell
 
 
 def export(shell: Shell, title: Words, name: str, write: Writer) -> None:
@@ -27,21 +27,23 @@ def export(shell: Shell, title: Words, name: str, write: Writer) -> None:
         return
     from companion.devices.android import documents
 
-    def write_and_copy(address: Any) -> None:
+    def write_and_copy(address: Any) -> Words | None:
         with tempfile.TemporaryDirectory() as folder:
-            write(Path(folder) / name)
+            notice = write(Path(folder) / name)
             documents.copy_out(Path(folder) / name, address)
+        return notice
 
     documents.choose_new(name, lambda address: shell.soon(lambda: _save(shell, partial(write_and_copy, address), name)))
 
 
-def _save(shell: Shell, job: Callable[[], object], where: str) -> None:
+def _save(shell: Shell, job: Callable[[], Words | None], where: str) -> None:
+    def done(notice: Words | None) -> None:
+        if notice:
+            shell.dialogs.tell(_("Something was left out"), notice)
+        shell.toast(_("Saved as {file}").format(file=readable(where)))
+
     shell.toast(_("Saving…"))
-    shell.work(
-        job,
-        lambda _result: shell.toast(_("Saved as {file}").format(file=readable(where))),
-        lambda refusal: shell.refuse(refusal, partial(_save, shell, job, where)),
-    )
+    shell.work(job, done, lambda refusal: shell.refuse(refusal, partial(_save, shell, job, where)))
 
 
 def open_file(shell: Shell, title: Words, endings: Sequence[str], done: Callable[[Path], object]) -> None:

@@ -18,11 +18,11 @@ _NARROWEST_COLUMN = 34  # dp, which a score needs above it
 
 
 class WinsBar(Tappable):
-    """Games played as a track, with the wins filled in. All bars share the scale `most`."""
+    """A track with the share of games won filled in."""
 
-    def __init__(self, standing: Standing, most: int, chosen: bool, action: Callable[[], object] | None) -> None:
+    def __init__(self, standing: Standing, chosen: bool, action: Callable[[], object] | None) -> None:
         super().__init__(action, f"player:{standing.name}", size_hint_y=None, height=dp(BAR_HEIGHT))
-        self.standing, self.most, self.chosen = standing, most, chosen
+        self.standing, self.chosen = standing, chosen
         played = len(standing.results)
         self.text = standing.name
         self.detail = ngettext("{wins} of {count} game won", "{wins} of {count} games won", played).format(
@@ -38,12 +38,10 @@ class WinsBar(Tappable):
         draw_text(self.text, words, theme.BODY, palette.text, "bold", "left", self)
         figures = (x + width * 0.6, words[1], width * 0.4, words[3])
         draw_text(self.detail, figures, theme.SMALL, palette.muted, "plain", "right", self)
-        for count, ink in (
-            (len(self.standing.results), faded(palette.muted, 0.3)),
-            (self.standing.wins, palette.accent),
-        ):
-            if count:
-                draw_plate((x, y + dp(4), max(dp(10), width * count / self.most), dp(10)), ink, radius=4)
+        won = self.standing.wins / len(self.standing.results)
+        for share, ink in ((1, faded(palette.muted, 0.3)), (won, palette.accent)):
+            if share:
+                draw_plate((x, y + dp(4), max(dp(10), width * share), dp(10)), ink, radius=4)
 
 
 class ScoreChart(Drawn):

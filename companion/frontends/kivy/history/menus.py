@@ -4,6 +4,8 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.core.game import LEFT
+from companion.core.messages import joined
 from companion.core.registry import games
 from companion.frontends.kivy import routes
 from companion.frontends.kivy.history.note import ask_note
@@ -63,14 +65,14 @@ def _rematch(shell: Shell, game: Game) -> None:
 
 
 def _players(game: Game) -> Widget:
-    ranked = sorted(results(game), key=lambda each: (not each[1].won, -(each[1].score or 0)))
-    cells = []
+    ranked = sorted(results(game), key=lambda each: (not each[1].won, each[1].score is None, -(each[1].score or 0)))
+    cells, scored = [], bool(game.summary.scores)
     for name, (won, score) in ranked:
         ink = look.palette.bright if won else look.palette.text
-        figure = None if score is None else sized(Text(str(score), theme.LARGE, ink, "bold", "right"), width=52)
-        cells.append(
-            row(figure, Text(name, theme.BODY, ink, "bold" if won else "plain", "left" if figure else "center"))
-        )
+        figure = Text("–" if score is None else str(score), theme.LARGE, ink, "bold", "right")
+        who = joined([name, LEFT if scored and score is None else None], " · ")
+        label = Text(who, theme.BODY, ink, "bold" if won else "plain", "left" if scored else "center")
+        cells.append(row(sized(figure, width=52) if scored else None, label))
     table = grid(cells, min(2, len(cells)), 40, gap=4)
     table.rows, table.orientation = (len(cells) + 1) // 2, "tb-lr"
     return table

@@ -49,7 +49,7 @@ class NamesScreen(Screen):
     def _show(self, history: History) -> None:
         spelt: dict[str, str] = {}
         players = defaultdict(list)
-        for game in (entry for entry in history.entries() if isinstance(entry, Game)):
+        for game in (entry for entry in history.entries() if isinstance(entry, Game) and not entry.copy):
             for name in game.people:
                 players[spelt.setdefault(fields.fold(name), name)].append(game)
         self._history, self._players = history, {name: players[name] for _folded, name in sorted(spelt.items())}
@@ -88,7 +88,7 @@ class NamesScreen(Screen):
 
     def _ask(self, old: str) -> None:
         def finish(typed: str) -> None:
-            new = fields.name(typed, _("Name"))
+            new = fields.typed_name(typed)
             others = (name for name in self._players if name != old and fields.fold(name) == fields.fold(new))
             if other := next(others, None):
                 self._ask_to_merge(old, other)

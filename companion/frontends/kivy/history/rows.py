@@ -52,10 +52,14 @@ def names_within(names: Sequence[str], width: float, size: float) -> str:
 
 def progress(game: Game) -> str:
     summary = game.summary
+    if game.copy:
+        return _("A second copy, which does not count")
     if not summary.over:
         return _("Unfinished, in round {round}").format(round=summary.round) if summary.round else _("Unfinished")
-    if summary.scores and summary.winners:
-        score = summary.scores[summary.players.index(summary.winners[0])]
+    if not summary.winners:
+        return _("Finished")
+    if summary.scores:
+        score = summary.scores[summary.players.index(summary.winners[0])] or 0
         return ngettext("Won with {count} point", "Won with {count} points", abs(score)).format(count=score)
     return _("Won in round {round}").format(round=summary.round)
 
@@ -82,11 +86,15 @@ class GameRow(Tappable):
             left, names, dotted(self.text, when(entry.started), duration(entry.occasion.minutes)), palette.text
         )
         x, width, over = x + width * 0.6, width * 0.4 - dp(38), entry.summary.over
-        draw_icon("crown" if over else "play", x + dp(14), self.center_y, dp(26), palette.bright)
+        draw_icon(
+            "crown" if entry.counts else "check" if over else "play", x + dp(14), self.center_y, dp(26), palette.bright
+        )
         if entry.occasion.note:
             width -= dp(30)
             draw_icon("edit", self.right - dp(24), self.center_y, dp(20), palette.muted)
-        head = names_within(entry.summary.winners, width, theme.BODY) if over else _("Tap to resume")
+        head = (
+            (names_within(entry.summary.winners, width, theme.BODY) or _("No winner")) if over else _("Tap to resume")
+        )
         self._draw_pair((x + dp(38), y, width, height), head, self.detail, palette.bright)
 
     def _draw_badge(self, box: Box) -> None:

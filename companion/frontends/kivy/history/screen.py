@@ -42,7 +42,13 @@ class HistoryScreen(Screen):
         self._listed: Sequence[Any] = ()  # games or standings, as the tab has it
         self._unread = 0
         self._reading: object = None  # stands for the one reading whose results are wanted
-        self._tab, self._game, self._player, self._page = ALL, next(iter(games())), "", 0
+        self._tab, self._chosen_game, self._player, self._page = ALL, "", "", 0
+
+    @property
+    def _game(self) -> str:
+        """Until another is chosen, the one that was won last."""
+        won = (entry.game for entry in self.entries or () if isinstance(entry, Game) and entry.counts)
+        return self._chosen_game or next(won, next(iter(games())))
 
     def title(self) -> str:
         return _("History")
@@ -105,7 +111,7 @@ class HistoryScreen(Screen):
         self._turn_to(0)
 
     def _choose_game(self, game: str) -> None:
-        self._game = game
+        self._chosen_game = game
         self._turn_to(0)
 
     def _choose_player(self, name: str) -> None:
@@ -122,8 +128,8 @@ class HistoryScreen(Screen):
         return column(
             segments(tabs, self._tab, self._open_tab, "tab"),
             Part(
-                lambda: self._tab == PLAYERS,
-                lambda shown: segments(titles, self._game, self._choose_game, "of") if shown else None,
+                lambda: self._tab == PLAYERS and self._game,
+                lambda shown: segments(titles, shown, self._choose_game, "of") if shown else None,
             ),
             Part(lambda: (self._tab, self._game, self._why_empty()), lambda _shown: self._content()),
         )
@@ -198,14 +204,13 @@ class HistoryScreen(Screen):
         return GameRow(entry, partial(menus.open_menu, self.shell, entry, self._reload))
 
     def _chosen(self) -> Standing:
-        table: Sequence[Standing] = self._listed
+        table: Sequence[Standing] = [each for each in self._listed if each.scores]
         return next((each for each in table if each.name == self._player), table[0])
 
     def _wins_bar(self, standing: Standing) -> Widget:
         action = partial(self._choose_player, standing.name) if standing.scores else None
         return Part(
-            lambda: (max(len(each.results) for each in self._listed), bool(action) and standing == self._chosen()),
-            lambda scale: WinsBar(standing, *scale, action),
+            lambda: bool(action) and standing == self._chosen(), lambda chosen: WinsBar(standing, chosen, action)
         )
 
     def _scores(self, standing: Standing) -> Widget:

@@ -118,8 +118,8 @@ def reset_profile() -> None:
 
 
 def confirmed() -> list[Path]:
-    """The kept photos, oldest first. Each has its truth beside it."""
-    numbered = _confirmed_folder().glob(f"photo-{'[0-9]' * 6}.jpg")
+    """The kept photos, oldest first, restored ones too. Each has its truth beside it."""
+    numbered = _confirmed_folder().glob(f"photo-{'[0-9]' * 6}*.jpg")
     return sorted(photo for photo in numbered if photo.with_suffix(".json").exists())
 
 
@@ -127,7 +127,7 @@ def keep_confirmed(frame: Array, cushions: Sequence[Cushion], not_cushions: Iter
     lesson = Lesson.of(frame, cushions, not_cushions)
     with _writing:
         kept = confirmed()
-        photo = _confirmed_folder() / f"photo-{int(kept[-1].stem[-6:]) + 1 if kept else 1:06}.jpg"
+        photo = _confirmed_folder() / f"photo-{int(kept[-1].stem[6:12]) + 1 if kept else 1:06}.jpg"
         disk.write_whole(photo, lesson.jpeg)
         disk.save_json(photo.with_suffix(".json"), lesson.to_json())
         _delete([*kept, photo][:-MOST_CONFIRMED])

@@ -7,6 +7,7 @@ from typing import Annotated
 from companion.core import forms
 from companion.core.errors import Illegal
 from companion.core.fields import Line
+from companion.core.game import LEFT
 from companion.core.messages import Words, _
 from companion.frontends.web.page import NOT_OFFERED, Json, Page, button
 from companion.games.thieves.following.view import FollowedView
@@ -128,10 +129,10 @@ def _player(view: View, player: PlayerView) -> Json:
         "name": player.name,
         "seat": view.setup.names.index(player.name),
         "known": known,
-        "score": player.score if known else None,
+        "score": player.score if known and not player.left else None,
         "black": _heap(view, (player.name, "black"), known),
         "white": _heap(view, (player.name, "white"), known),
-        "role": role_name(player.card) if player.card and not view.over else "",
+        "role": LEFT if player.left else role_name(player.card) if player.card and not view.over else "",
         "acts": player.name == view.actor,
         "wins": player.name in view.winners,
         "left": player.left,

@@ -48,14 +48,13 @@ class MasterThieves:
         ]
         if state.over or state.depth in (Depth.TRACKED, Depth.UNTRACKED, Depth.FOLLOWED):
             for name, player in zip(state.setup.names, state.players, strict=True):
-                rows.append(
-                    _("{name}: score {score} (real: {black}; fakes: {white})").format(
-                        name=name,
-                        score=player.score,
-                        black=words.gems_text(player.black),
-                        white=words.gems_text(player.white),
-                    )
+                row = _("{name}: score {score} (real: {black}; fakes: {white})").format(
+                    name=name,
+                    score=player.score,
+                    black=words.gems_text(player.black),
+                    white=words.gems_text(player.white),
                 )
+                rows.append(_("{name} has left the game.").format(name=name) if player.left else row)
             rows.append(_("Red cushion: {gems}").format(gems=words.gems_text(state.red)))
         if state.box and (view == "all" or state.over):
             rows += _described_box(state)
@@ -67,7 +66,7 @@ class MasterThieves:
             round=state.round,
             over=state.over,
             winners=tuple(state.name(seat) for seat in state.winners),
-            scores=tuple(player.score for player in state.players) if state.over else (),
+            scores=tuple(None if player.left else player.score for player in state.players) if state.over else (),
         )
 
 

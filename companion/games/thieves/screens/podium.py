@@ -6,12 +6,16 @@ from functools import partial
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
-from companion.core.messages import Words, _
+from companion.core.game import LEFT
+from companion.core.messages import Words, _, joined, listed
 from companion.frontends.kivy import routes
 from companion.frontends.kivy.ending import awards
 from companion.frontends.kivy.ending.screen import EndingScreen
+from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.layout import column, row, sized
+from companion.frontends.kivy.kit.text import Text
+from companion.frontends.kivy.kit.words import say
 from companion.games.thieves import GAME
 from companion.games.thieves.screens.correct import CorrectScreen
 from companion.games.thieves.screens.draft import DraftScreen
@@ -46,7 +50,7 @@ class PodiumScreen(EndingScreen):
     def sheet(self, tall: bool) -> Widget:
         placed, tale = self._places, self.view.tale
         later = placed[0].start + 1.6
-        stage, sums = Stage(placed, self.view.headline), column(*map(Sum, placed), gap=3)
+        stage, sums = Stage(placed, self.view.headline), column(*map(Sum, placed), self._leavers(), gap=3)
         chart = LeadChart(later, placed, tale.scores) if len(tale.scores) > 2 else None
         honours = awards.in_a_row(later + 1, [partial(award, feat=feat, view=self.view) for feat in tale.feats])
         if tall:
@@ -58,9 +62,13 @@ class PodiumScreen(EndingScreen):
             sized(sums, share=0.6 + 0.09 * len(placed)).size_hint_max_y = dp(70) * len(placed)
         return row(sized(column(stage, honours, gap=8), share=1.42), column(sums, chart, gap=8), gap=8)
 
+    def _leavers(self) -> Widget | None:
+        names = listed(player.name for player in self.view.players if player.left)
+        return sized(Text(joined([LEFT, names], ": "), theme.SMALL, self.palette.muted), height=24) if names else None
+
     def buttons(self) -> Sequence[Widget | None]:
         button = partial(Button, height=None)
-        xray = button(_("X-ray replay"), lambda: self.shell.push(XrayScreen(self.view)), "xray", icon="eye")
+        xray = button(_("X-ray replay"), self._show_xray, "xray", icon="eye")
         again = partial(routes.rematch, self.shell, Plan.like(self.view.setup).header())
         return (
             button(_("Correct the count"), self._correct, "correct", icon="edit") if self._correct else None,
@@ -68,8 +76,12 @@ class PodiumScreen(EndingScreen):
             button(_("Rematch"), again, "rematch", kind="main", icon="play"),
         )
 
+    def _show_xray(self) -> None:
+        self._keeper.reveal()
+        self.shell.push(XrayScreen(self.view))
+
     def entrants(self) -> Sequence[Entrant]:
-        """Whoever left has no score or rank, and a score sheet does not know who began."""
+        """Whoever left comes last with no score, and a score sheet does not know who began."""
         ranks = {place.seat: place.rank for place in self._places}
         return [
             Entrant(
@@ -77,7 +89,8 @@ class PodiumScreen(EndingScreen):
                 ranks.get(seat) == 1,
                 first=seat == 0 and self.view.round > 0,
                 score=None if player.left else player.score,
-                rank=ranks.get(seat),
+                rank=ranks.get(seat, len(ranks) + 1),
+                role=say(LEFT) if player.left else "",
             )
             for seat, player in enumerate(self.view.players)
         ]
