@@ -188,7 +188,7 @@ def test_the_police_need_consent_to_take_back_a_secret_move(opened):
     submit(match, POLICE, Undo())
     agree(match)
     assert public(match).hidden == ("diabolik",)
-    assert match.view(POLICE).redo is None and match.view(CRIMINALS).redo
+    assert log(match)[-1] == "Both sides agreed to take back a step by Eva."
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-from companion.games.fuga.rules import tale
+from companion.games.fuga.rules import sentences, tale
 from companion.games.fuga.rules.state import police_view
 from companion.games.fuga.rules.tale import Round
 from tests.fuga.helpers import begin, play
@@ -15,7 +15,7 @@ def test_a_chase_worked_out_by_hand():
         CONCEDE,
     )
     view = police_view(state)
-    assert tale.rounds(view) == [Round(9, 2), Round(8, 1), Round(6, 1), Round(5, 0, found=True)]
+    assert tale.rounds(view) == [Round(9, 2), Round(9, 1), Round(7, 1), Round(5, 0, found=True)]
     assert [(str(title), pawn, str(why)) for title, pawn, why in tale.feats(view)] == [
         ("The closest escape", "diabolik", "Ginko was 1 road away in round 2"),
         ("Longest in the shadows", "diabolik", "3 secret moves in a row"),
@@ -25,3 +25,14 @@ def test_a_chase_worked_out_by_hand():
 
 def test_a_game_that_is_conceded_at_once_has_no_feats():
     assert tale.feats(police_view(play(begin(), CONCEDE))) == []
+
+
+def test_the_chart_has_the_danger_that_the_police_saw_and_ends_in_the_last_round():
+    state, seen = begin(danger=3), []
+    for phase in ("hide diabolik Bridge; hide eva Gate", "sneak diabolik Cove; sneak eva Forge"):
+        state = play(state, phase)
+        seen.append(state.danger)
+        state = play(state, "end")
+    view = police_view(state)
+    assert "round 3" in str(sentences.outcome(view))
+    assert [each.danger for each in tale.rounds(view)[1:]] == [*seen, 0] == [3, 1, 0]

@@ -171,7 +171,7 @@ def test_fuga_without_the_police_s_pawns_tells_only_what_it_knows(app, free):
     show(app, [first, *SHADOWS[:3], *(() if free else SHADOWS[3:5]), SHADOWS[5], ending])
     assert app.shows("2 secret moves in a row") and not app.shows("closest escape")
     assert any(isinstance(each, ChaseChart) for each in app.widgets()) != free
-    assert app.faults() == []
+    assert app.faults() == [] and app.shows("win!") != free
     assert [each.won for each in app.shell.screen.entrants()] == [not free, False]
 
 

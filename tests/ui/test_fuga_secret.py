@@ -1,3 +1,4 @@
+import zipfile
 from random import Random
 
 import pytest
@@ -63,14 +64,98 @@ def test_the_pin_is_asked_for_and_never_stored(app, home):
     assert secret_is_showing(app)
 
 
-def test_a_forgotten_pin_is_lifted_by_both_sides_and_the_curtain_says_so(app):
-    begin(app, pin=seating.sealed("1234"))
+def type_pin(app, pin="1234"):
+    tap(app, *(f"digit:{digit}" for digit in pin))
+
+
+def test_the_police_cannot_lift_the_pin(app):
+    begin(app, BOTH_HIDE[0], pin=seating.sealed("1234"))
     taps.open_view(app)
     app.tap("forgot")
-    consent(app)
-    assert app.shows("The PIN has been lifted.")
+    assert app.shows("Only a phone at the criminals’ seat can lift the PIN")
+    tap(app, "ok", "public")
+    taps.open_view(app)
+    assert not secret_is_showing(app)
+
+
+def test_the_criminals_consent_takes_their_pin_and_the_log_tells_of_it(app):
+    match = begin(app, *BOTH_HIDE, pin=seating.sealed("1234"))
+    tap(app, "undo", "consent:police", "consent:criminals")
+    type_pin(app, "4321")
+    assert app.shows("That is not the PIN.") and len(match.view.hidden) == 2
+    type_pin(app)
+    assert match.view.hidden == (Pawn.DIABOLIK,) and not app.shell.dialogs
+    tap(app, "menu", "log")
+    assert app.shows("Both sides agreed to take back a step by Eva.")
+
+
+def test_the_card_for_the_table_leads_back_only_through_the_pin(app):
+    begin(app, *BOTH_HIDE, behind_screen=True, pin=seating.sealed("1234"))
+    app.tap("reopen")
+    taps.open_view(app, "1234")
+    tap(app, "pawn:ginko", "investigate")
+    assert app.shows("Safe to show the table")
     taps.hold(app)
+    assert not secret_is_showing(app)
+    type_pin(app)
     assert secret_is_showing(app)
+
+
+@pytest.mark.parametrize("look", ["playback", "ending", "history"])
+def test_a_game_whose_route_has_been_shown_cannot_go_on(app, look):
+    match = begin(app, *BOTH_HIDE)
+    tap(app, "menu", "concede", "confirm")
+    assert app.has("undo")
+    if look == "history":
+        tap(app, "home", "history", f"game:{match.path.name}", "replay")
+    else:
+        app.tap(look)
+        app.back()
+        assert not app.has("undo")
+    app.shell.home()
+    tap(app, "history", f"game:{match.path.name}", "resume")
+    assert app.has("playback") and not app.has("undo")
+
+
+def test_a_game_with_a_pin_is_in_no_backup_while_it_can_go_on(app, tmp_path):
+    def backed_up():
+        tap(app, "settings", "back_up", "save")
+        (saved,) = tmp_path.glob("*.zip")
+        with zipfile.ZipFile(saved) as archive:
+            names = archive.namelist()
+        saved.unlink()
+        return f"data/games/{match.path.name}" in names
+
+    app.shell.settings.remember("folder", str(tmp_path))
+    match = begin(app, *BOTH_HIDE, pin=seating.sealed("1234"))
+    app.tap("menu")
+    assert not backed_up() and app.shows("1 unfinished game has a PIN, and is left out")
+    tap(app, "ok", "back", "menu", "concede", "confirm", "home")
+    assert backed_up()
+    tap(app, "back", "history", f"game:{match.path.name}", "resume")
+    assert not app.has("undo")
+
+
+@pytest.mark.parametrize("way", [(), ("ending",), ("home", "history", "game"), ("home", "history", "game", "replay")])
+def test_a_rematch_keeps_the_pin(app, way):
+    match = begin(app, *BOTH_HIDE, {"do": "concede", "by": "police"}, pin=seating.sealed("1234"))
+    tap(app, *(f"game:{match.path.name}" if key == "game" else key for key in way), "rematch", "start", "done")
+    taps.open_view(app)
+    assert not secret_is_showing(app)
+    type_pin(app)
+    assert secret_is_showing(app)
+
+
+def test_other_criminals_and_the_next_game_are_asked_for_a_pin_of_their_own(app):
+    begin(app, *BOTH_HIDE, {"do": "concede", "by": "police"}, pin=seating.sealed("1234"))
+    tap(app, "rematch", "swap", "start")
+    type_pin(app, "5678")
+    app.tap("done")
+    taps.open_view(app, "5678")
+    assert secret_is_showing(app)
+    app.shell.home()
+    tap(app, "fuga", "start")
+    assert app.shows("Criminals, choose four digits")
 
 
 def test_idleness_closes_the_view_and_keeps_a_half_entered_route(app, monkeypatch):

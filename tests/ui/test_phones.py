@@ -89,6 +89,19 @@ def test_the_criminals_code_shows_only_behind_the_curtain_and_its_pin(app):
     assert scan(app) == "" and not app.shows(link[-32:]) and not secret_is_showing(app)
 
 
+def test_a_forgotten_pin_is_lifted_on_the_criminals_phone_and_the_curtain_says_so(app, handset):
+    begin(app, pin=sealed("1234"))
+    tap(app, "phones", "done")
+    phone = handset(serving(app).link("criminals", "127.0.0.1"))
+    app.wait(lambda: serving(app).pages["criminals"])
+    taps.open_view(app)
+    tap(app, "forgot", "consent:police", "consent:criminals")
+    phone.page.click("[data-key=agree]")
+    app.wait(lambda: app.shows("The PIN has been lifted."))
+    taps.hold(app)
+    assert secret_is_showing(app)
+
+
 def test_the_tablet_shows_who_has_joined_and_takes_a_seat_back(app):
     begin(app)
     tap(app, "phones", "seat:police")

@@ -354,3 +354,21 @@ def test_a_seat_that_is_taken_back_shows_nothing_more(serve, handset, look):
     assert "Castle" not in phone.page.content()
     assert phone.page.reload().status == 404
     assert "Tablet" in phone.text()
+
+
+def test_the_route_reaches_no_other_seat_until_it_is_shown_and_then_the_end_stands(serve, handset, look):
+    served = serve(fuga(*BOTH_HIDE, {"do": "concede", "by": "police"}))
+    listeners = [served.phone(seat) for seat in ("police", "table")]
+    assert not any(
+        '"place":"Castle"' in str(each.messages) or '"kind":"eva"' in str(each.messages) for each in listeners
+    )
+    police, table = (handset(served.link(seat)) for seat in ("police", "table"))
+    police.page.wait_for_selector(".cover [data-key=undo]")
+    look(police, "fuga-result")
+    look(table, "fuga-result-table")
+    police.page.click("[data-key=playback]")
+    for phone in (police, table):
+        phone.page.wait_for_selector(".trails >> text=Castle")
+    assert police.page.locator("[data-key=undo]:enabled").count() == 0
+    served.caught_up(*listeners)
+    assert all('"place":"Castle"' in str(each.messages) for each in listeners)

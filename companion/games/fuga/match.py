@@ -15,17 +15,17 @@ from companion.games.fuga import seating, undo
 from companion.games.fuga.rules import legal, lines, rules
 from companion.games.fuga.rules.events import Answer, Event
 from companion.games.fuga.rules.options import PoliceTurns
-from companion.games.fuga.rules.pieces import CRIMINALS, PAWNS, Action, Aside, Pawn, Side, Strength
+from companion.games.fuga.rules.pieces import CRIMINALS, PAWNS, Action, Aside, Disclosure, Pawn, Side, Strength
 from companion.games.fuga.rules.state import State, criminals_view, police_view
 from companion.games.fuga.rules.view import PoliceView
-from companion.games.fuga.seats import Advice, Command, FugaView, LiftCurtain, Pin, Undone
+from companion.games.fuga.seats import Advice, AgreeWithPin, Command, FugaView, LiftCurtain, Pin, Undone
 from companion.match.jobs import Job, Runner
 from companion.match.match import Match, Proposal
-from companion.match.seats import TABLE, Seat
+from companion.match.seats import TABLE, Agree, Decline, Seat
 from companion.records import reader
 from companion.records.open_record import OpenRecord
 from companion.records.settings import Settings
-from companion.records.timeline import Moment, Step
+from companion.records.timeline import Moment, Step, Timeline
 
 _ENTERED: tuple[Action | Aside, ...] = (
     *Action,
@@ -60,13 +60,25 @@ class FugaMatch(Match[State, FugaView]):
         self._curtain: _BehindCurtain | None = None
         self._plan: _Plan | None = None
         self._hints: dict[Seat, tuple[int, Advice]] = {}  # each with the record's length when it was asked for
-        # Release 1.0 listed the salts of lifted PINs in the settings.
-        self._lifted_of_old = self._seating.pin.partition("$")[0] in Settings().get("fuga_lifted_pins", list[object]())
+        self.seal = _seal(record.timeline)  # for a rematch
+        # Once over, a game with a PIN goes into backups, where its route may have been read.
+        self._may_be_known = record.state.over and bool(self.seal)
 
     @property
     def _pin(self) -> Pin:
-        lifted = self._lifted_of_old or self._record.timeline.notes.get("pin_lifted") is True
-        return Pin.NONE if not self._seating.pin else Pin.LIFTED if lifted else Pin.ASKED
+        return Pin.ASKED if self.seal else Pin.LIFTED if self._seating.pin else Pin.NONE
+
+    def _check_pin(self, pin: str) -> None:
+        if self.seal and not seating.opens(self.seal, pin):
+            raise Illegal(_("That is not the PIN."))
+
+    def _lift_pin(self) -> None:
+        self._record.note(pin_lifted=True)
+        self.seal = ""
+
+    @property
+    def _revealed(self) -> bool:
+        return self._may_be_known or self._record.timeline.revealed
 
     @property
     def _announced(self) -> bool:
@@ -82,13 +94,14 @@ class FugaMatch(Match[State, FugaView]):
     def _view(self, seat: Seat) -> FugaView:
         state = self._curtain.shown if self._curtain and seat != Side.CRIMINALS else self._record.state
         secrets = criminals_view(state) if seat == Side.CRIMINALS and seat in self._people else None
-        public, plan = police_view(state), self._current_plan()
+        public, plan = police_view(state, self._revealed), self._current_plan()
         sides = set() if public.over else self._sides(seat)
         return FugaView(
             public,
             secrets,
             replace(self._seating, pin="", announced=self._announced),
             self._pin,
+            self._revealed,
             actions={
                 pawn: tuple(each)
                 for pawn in (*public.to_act, None)
@@ -123,10 +136,11 @@ class FugaMatch(Match[State, FugaView]):
             case Command.ONE_BY_ONE | Command.ALL_AT_ONCE:
                 self._record.note(announced=move is Command.ONE_BY_ONE)
             case LiftCurtain(pin) if view.secrets:
-                if self._pin is Pin.ASKED and not seating.opens(self._seating.pin, pin):
-                    raise Illegal(_("That is not the PIN."))
+                self._check_pin(pin)
                 if not (self._computer or self._seating.behind_screen or view.public.over):
                     self._curtain = self._curtain or _BehindCurtain(self._record.state)
+            case Command.REVEAL if view.public.over:
+                self._record.note(revealed=True)
             case Command.DROP_CURTAIN if view.secrets:
                 self._curtain = None
             case Command.FINISH if view.may_correct and view.public.options.free:
@@ -134,8 +148,7 @@ class FugaMatch(Match[State, FugaView]):
                 self._propose(seat, Proposal(label, [{"do": "finish"}], self._people, question))
             case Command.LIFT_PIN if self._pin is Pin.ASKED:
                 label = _("The rest of this game is played without a PIN, and the curtain will say so.")
-                lift = partial(self._record.note, pin_lifted=True)
-                self._propose(seat, Proposal(label, (), self._people, _("Lift the PIN?"), lift))
+                self._propose(seat, Proposal(label, (), self._people, _("Lift the PIN?"), self._lift_pin))
             case _:
                 raise Illegal(_("That is not yours to do now."))
 
@@ -192,18 +205,17 @@ class FugaMatch(Match[State, FugaView]):
         step, count, state = self._record.timeline.done, 1, self._record.state
         while step and undo.owner(_events_of(step)) in self._computer:
             step, count = step.below, count + 1
-        if not (step and self._sides(seat)) or undo.only_notes(own := _events_of(step)):
+        if self._revealed or not (step and self._sides(seat)) or undo.only_notes(own := _events_of(step)):
             return None
         label, undos = undo.label(own), [{"do": "undo"}] * count
         lost = state.history.since(len(step.before.state.history))
         seen = [] if self._curtain and self._curtain.steps else lost
-        if any(map(undo.disclosure, seen)):
-            question = _("Take this back? The log will say so.")
-        elif undo.owner(own) in self._sides(seat):
-            return Proposal(label, undos + undo.notes(seen), then=partial(self._stepped, state, -1))
-        else:
-            question = _("Take back the other side’s step?")
-        return Proposal(label, undos + undo.notes(seen), self._people, question)
+        written = undos + undo.notes(seen)
+        if not any(map(undo.disclosure, seen)):
+            if undo.owner(own) in self._sides(seat):
+                return Proposal(label, written, then=partial(self._stepped, state, -1))
+            written.append(undo.note(Disclosure.STEP, own[0].pawn if own else None))
+        return Proposal(label, written, self._people, _("Take this back? The log will say so."))
 
     def _redo(self, seat: Seat) -> Proposal | None:
         step = self._record.timeline.undone
@@ -215,6 +227,11 @@ class FugaMatch(Match[State, FugaView]):
         if proposal.needs:
             self._curtain = None  # both sides read the question, and so must see the game that it is about
         super()._propose(seat, proposal)
+
+    def _answer(self, seat: Seat, answer: Agree | Decline) -> None:
+        if isinstance(answer, AgreeWithPin):
+            self._check_pin(answer.pin)
+        super()._answer(seat, answer)
 
     # The computer: a hint for a side, and its own phase for the table.
 
@@ -254,6 +271,13 @@ class FugaMatch(Match[State, FugaView]):
 resume = FugaMatch.resume
 
 
+def _seal(timeline: Timeline[State]) -> str:
+    """Of the PIN, unless it has been lifted. Release 1.0 listed the salts of lifted ones in the settings."""
+    seal = seating.read(timeline.header).pin
+    of_old = seal.partition("$")[0] in Settings().get("fuga_lifted_pins", list[object]())
+    return "" if of_old or timeline.notes.get("pin_lifted") is True else seal
+
+
 def _side(pawn: Pawn | None) -> Side:
     return pawn.side if pawn else Side.POLICE
 
@@ -278,4 +302,4 @@ def _phase(state: State, strength: Strength, seed: int) -> list[Line]:
 def finished_game(path: Path) -> tuple[PoliceView, seating.Seating]:
     """For playing a record back. Until the game is over, the view has no secret in it."""
     timeline = reader.read(path).replay()
-    return police_view(timeline.state), replace(seating.read(timeline.header), pin="")
+    return police_view(timeline.state), replace(seating.read(timeline.header), pin=_seal(timeline))

@@ -9,6 +9,7 @@ from companion.core.fields import Line
 
 KEY = "seating"
 PIN_DIGITS = 4
+UNCHOSEN = "?"  # in a set-up, for a PIN that is wanted and that these criminals have yet to choose
 _ROUNDS = 20_000
 
 

@@ -11,6 +11,7 @@ from companion.games.fuga.rules.pieces import Action, Pawn
 from companion.games.fuga.rules.secret import CriminalsView
 from companion.games.fuga.rules.view import PoliceView
 from companion.games.fuga.seating import Seating
+from companion.match.seats import Agree
 
 
 class Pin(StrEnum):
@@ -35,6 +36,7 @@ class FugaView:
     secrets: CriminalsView | None
     seating: Seating  # without the PIN's seal
     pin: Pin
+    revealed: bool  # the game is over for good, and only now does `public` hold the criminals' route
     actions: Mapping[Pawn | None, tuple[Action, ...]]  # what this seat may enter now; None: for untracked police
     may_mark: bool
     may_correct: bool
@@ -60,12 +62,20 @@ class Command(StrEnum):
     ONE_BY_ONE = auto()  # the computer's pace from now on
     ALL_AT_ONCE = auto()
     FINISH = auto()  # the free track
+    REVEAL = auto()  # a finished game's route
     DROP_CURTAIN = auto()
-    LIFT_PIN = auto()  # a forgotten PIN must not cost the game, but nobody can lift it unnoticed
+    LIFT_PIN = auto()  # a forgotten one, if the criminals have a phone to agree on
 
 
 @dataclass(frozen=True)
 class LiftCurtain:
     """The criminals take a tablet that is passed round. The other seats see nothing new until they give it back."""
+
+    pin: str = ""
+
+
+@dataclass(frozen=True)
+class AgreeWithPin(Agree):
+    """The criminals' consent on the tablet, where anybody could tap it."""
 
     pin: str = ""

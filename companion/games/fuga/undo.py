@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from companion.core.fields import Line
 from companion.core.messages import Words, _
 from companion.games.fuga.rules.events import Event
-from companion.games.fuga.rules.pieces import SECRET_ACTIONS, Action, Aside, Disclosure, Side
+from companion.games.fuga.rules.pieces import SECRET_ACTIONS, Action, Aside, Disclosure, Pawn, Side
 from companion.games.fuga.rules.sentences import what_happened
 
 
@@ -35,11 +35,11 @@ def disclosure(event: Event) -> Disclosure | None:
 def notes(events: Sequence[Event]) -> list[Line]:
     """A public note of each answer that is taken back. Older notes among the events are written again."""
     disclosed = ((event.taken_back or disclosure(event), event.pawn) for event in events)
-    return [
-        {"do": "taken_back", "what": str(what), **({"pawn": str(pawn)} if pawn else {})}
-        for what, pawn in disclosed
-        if what
-    ]
+    return [note(what, pawn) for what, pawn in disclosed if what]
+
+
+def note(what: Disclosure, pawn: Pawn | None) -> Line:
+    return {"do": "taken_back", "what": str(what), **({"pawn": str(pawn)} if pawn else {})}
 
 
 def label(events: Sequence[Event]) -> Words:

@@ -53,7 +53,7 @@ def by_place(placed: Iterable[tuple[str, Sign]]) -> dict[str, list[Sign]]:
 
 def tracks(view: FugaView) -> list[Json]:
     public, secrets = view.public, view.secrets
-    if public.over:
+    if view.revealed:
         return [{"kind": leg.pawn, "places": leg.places} for leg in playback.legs_of(public) if leg.pawn in CRIMINALS]
     found: list[Json] = [{"kind": pawn.side, "places": route} for pawn, route in signs.last_moves(public)]
     if secrets:

@@ -12,7 +12,6 @@ const own = {
   asked: null, // the place that untracked police are about to investigate
   notebook: null, // {round, pen} while it is open
   glance: false,
-  revealed: false, // until then a mistaken last roll can be taken back with the secret unspoilt
   covered: remembered("covered") === "true",
 };
 
@@ -186,12 +185,11 @@ function setCover(covered) {
 }
 
 function drawCover() {
-  const [covered, ending] = [own.covered && view.private, !own.revealed && view.ending];
+  const [covered, ending] = [own.covered && view.private, !view.ending?.revealed && view.ending];
   game.hidden = Boolean(covered || ending);
   part(cover, [covered, ending, view.undo], () => {
     const uncover = { key: "uncover", label: words.uncover, icon: "eye", main: true, action: () => setCover(false) };
-    const reveal = { key: "playback", label: words.reveal, main: true, action: () => change({ revealed: true }) };
-    if (ending) return [h("h2", {}, ending.outcome), row([view.undo && undoButton(view), reveal])];
+    if (ending) return [h("h2", {}, ending.outcome), row([view.undo && undoButton(view), ending.reveal])];
     return covered && [h("h2", {}, words.covered), button(uncover)];
   });
 }
@@ -225,7 +223,6 @@ function received(next) {
   const readiness = () => acting().map((each) => each.id).join();
   const before = view && { pawn: selected(), turn: view.turn, ready: readiness(), log: view.log[0]?.text };
   view = next;
-  own.revealed &&= Boolean(view.ending);
   if (!view.notebook || (view.turn && !before?.turn)) own.notebook = null;
   if (!view.asking?.open || before?.log !== view.log[0]?.text) own.asked = null;
   const pawn = selected();

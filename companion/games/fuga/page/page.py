@@ -29,6 +29,7 @@ _COMMANDS = (
     Command.NEXT_MOVE,
     Command.REST_OF_PHASE,
     Command.FINISH,
+    Command.REVEAL,
 )
 _LOGGED_EVENTS = 300
 
@@ -42,7 +43,6 @@ class FugaPage(Page[FugaView]):
         "cover": _("Cover"),
         "uncover": _("Show my view again"),
         "covered": _("For the criminals’ eyes only"),
-        "reveal": _("Show the true route"),
         "notebook": _("Notebook"),
         "marking": _("Tap a place to put down or take away a “?”"),
         "rubOut": _("Rub out"),
@@ -110,15 +110,25 @@ class FugaPage(Page[FugaView]):
                 entry for event in islice(reversed(public.history), _LOGGED_EVENTS) for entry in self._logged(event)
             ],
             "advice": _("Thinking…") if view.hint == Advice() else hint or view.computer_trouble,
-            "ending": {"outcome": sentences.outcome(public), "after": playback.afterword(public)}
-            if public.over
-            else None,
+            "ending": _ending(seen) if public.over else None,
             "hint": button("hint", _("Hint"), {"command": Command.HINT}) if view.aids and view.actions else None,
             "rows": _computers_buttons() if seen.seat != TABLE and view.computer_waits else police.rows(view),
             "asking": police.asking(view),
             "notebook": police.notebook(public) if view.may_mark else None,
             "menu": _menu(view),
         }
+
+
+def _ending(seen: SeatView[FugaView]) -> Json:
+    """Until the route is shown, a mistaken last roll can be taken back."""
+    view = seen.game
+    reveal = button("playback", _("Show the true route"), {"command": Command.REVEAL}, main=True)
+    return {
+        "outcome": sentences.outcome(view.public),
+        "revealed": view.revealed,
+        "after": playback.afterword(view.public) if view.revealed else "",
+        "reveal": None if seen.seat == TABLE else reveal,
+    }
 
 
 def _caption(view: PoliceView) -> Words:

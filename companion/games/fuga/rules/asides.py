@@ -34,12 +34,8 @@ def _mark(state: State, event: Event, line: Line) -> tuple[State, Event]:
     for value in fields.sequence(line["places"], "places", places.MAX_PLACES):
         state, place = public_place(state, value, "places")
         named.add(place)
-    event, marking = event._replace(places=tuple(sorted(named))), event.do is Aside.MARK
-    if "pawn" not in line:
-        return replace(state, marks=state.marks | named if marking else state.marks - named), event
-    pawn = fields.choice(line["pawn"], "pawn", CRIMINALS)
-    pairs = {(pawn, place) for place in named}
-    return replace(state, suspects=state.suspects | pairs if marking else state.suspects - pairs), event
+    criminals = (fields.choice(line["pawn"], "pawn", CRIMINALS),) if "pawn" in line else ()
+    return state, event._replace(places=tuple(sorted(named)), criminals=criminals)
 
 
 def _correct(state: State, event: Event, line: Line) -> tuple[State, Event]:

@@ -23,7 +23,7 @@ class Event(NamedTuple):
     places: tuple[str, ...] = ()  # sighted or marked
     police: frozenset[str] = frozenset()  # where the police stood during a secret move
     answer: Answer | None = None
-    criminals: tuple[Pawn, ...] = ()  # who was found or fought, or in whose trail the trace lies
+    criminals: tuple[Pawn, ...] = ()  # who was found, fought or marked, or in whose trail the trace lies
     hits: int = 0
     trails: Trails | None = None  # after a secret move, or an investigation that turned a card
     road: Road | None = None

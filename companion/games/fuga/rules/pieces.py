@@ -76,6 +76,7 @@ class Disclosure(StrEnum):
     SIGHTING = "sighting"
     ROLL = "roll"
     ENDING = "ending"
+    STEP = "step"  # any other, if it is the other side that takes it back
 
 
 class Strength(StrEnum):

@@ -35,6 +35,7 @@ _TAKEN_BACK = {
     Disclosure.SIGHTING: _("Both sides agreed to take back a sighting of {pawn}."),
     Disclosure.ROLL: _("Both sides agreed to take back a roll of the die by {pawn}."),
     Disclosure.ENDING: _("Both sides agreed to take back the end of the game."),
+    Disclosure.STEP: _("Both sides agreed to take back a step by {pawn}."),
 }
 _WITH_NO_PAWN: dict[str, Message] = {
     Answer.NOTHING: _("The police investigate {place}: no trace."),
@@ -42,6 +43,7 @@ _WITH_NO_PAWN: dict[str, Message] = {
     Answer.FOUND: _("The police investigate {place} and find {criminal}!"),
     Disclosure.INVESTIGATION: _("Both sides agreed to take back an investigation."),
     Disclosure.ROLL: _("Both sides agreed to take back a roll of the die."),
+    Disclosure.STEP: _("Both sides agreed to take back a step."),
 }
 _HINTS = {
     Action.MOVE: _("Hint: move {pawn} to {place}."),

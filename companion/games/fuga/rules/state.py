@@ -30,9 +30,9 @@ def first_state(setup: Setup) -> State:
     return State(setup, setup.network, setup.names, setup.options.danger, visible=setup.start, shadows=shadows)
 
 
-def police_view(state: State) -> PoliceView:
-    """Hidden pawns' and face-down cards' places are None until the game is over. The history never has them."""
-    over = state.over
+def police_view(state: State, reveal: bool = True) -> PoliceView:
+    """Secret places are None until the game is over, and without `reveal` even then. The history never has them."""
+    over = state.over and reveal
     return PoliceView(
         *_PUBLIC(state),
         hidden=tuple(pawn for pawn in CRIMINALS if pawn in state.shadows.hidden),

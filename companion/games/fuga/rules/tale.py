@@ -15,7 +15,7 @@ from companion.games.fuga.rules.view import PoliceView
 
 
 class Round(NamedTuple):
-    """As it ended. The first is the start of the game."""
+    """As it ended, before the next one's drop in danger. The first is the start of the game."""
 
     danger: int
     roads: int | None  # from the police to the nearer criminal, if the app kept the police on a map
@@ -45,19 +45,24 @@ def rounds(view: PoliceView) -> list[Round]:
     def nearest(pawns: Mapping[Pawn, str]) -> int | None:
         return min((call.roads for call in calls(view, 0, pawns, CRIMINALS)), default=None) if view.network else None
 
-    told = [Round(view.options.danger, nearest(view.setup.start))]
+    danger = view.options.danger
+    told = [Round(danger, nearest(view.setup.start))]
     for _number, group in groupby(moments(view), lambda moment: moment.event.round):
         played = list(group)
         events = [moment.event for moment in played]
+        drops = [event for event in events if event.danger is not None]
         told.append(
             Round(
-                min((event.danger for event in events if event.danger is not None), default=told[-1].danger),
+                danger - sum(not event.new_round for event in drops),
                 nearest(played[-1].pawns),
                 any(event.do in SECRET_ACTIONS and event.places for event in events),
                 any(event.answer is Answer.FOUND for event in events),
                 sum(event.hits for event in events),
             )
         )
+        danger -= len(drops)
+    if len(told) == view.round:  # the danger ran out as this round began
+        told.append(Round(danger, told[-1].roads))
     return told
 
 

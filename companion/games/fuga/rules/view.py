@@ -10,7 +10,18 @@ from companion.games.fuga.rules.citymap import CityMap
 from companion.games.fuga.rules.events import Event
 from companion.games.fuga.rules.header import Setup
 from companion.games.fuga.rules.options import Options, PoliceTurns
-from companion.games.fuga.rules.pieces import CRIMINALS, POLICE, SECRET_ACTIONS, TEAMS, Action, Pawn, Road, Side, Trails
+from companion.games.fuga.rules.pieces import (
+    CRIMINALS,
+    POLICE,
+    SECRET_ACTIONS,
+    TEAMS,
+    Action,
+    Aside,
+    Pawn,
+    Road,
+    Side,
+    Trails,
+)
 from companion.games.fuga.rules.routes import Network
 
 
@@ -30,8 +41,6 @@ class PublicFacts:
         default_factory=dict
     )  # in this phase; None: untracked police
     finished: frozenset[Pawn] = frozenset()
-    marks: frozenset[str] = frozenset()
-    suspects: frozenset[tuple[Pawn, str]] = frozenset()  # marks that name a criminal
     history: Chain[Event] = field(default_factory=Chain)
     ended: bool = False  # with no winner
 
@@ -81,6 +90,23 @@ class PoliceView(PublicFacts):
         waiting = tuple(pawn for pawn in team if pawn in self.pawns and pawn not in self.finished)
         mixed = self.side is Side.POLICE and self.options.police_turns is PoliceTurns.MIXED
         return tuple(pawn for pawn in waiting if pawn in self.used and not mixed) or waiting
+
+    @property
+    def marks(self) -> frozenset[str]:
+        return self._marked(())
+
+    @property
+    def suspects(self) -> frozenset[tuple[Pawn, str]]:
+        """The marks that name a criminal."""
+        return frozenset((pawn, place) for pawn in CRIMINALS for place in self._marked((pawn,)))
+
+    def _marked(self, criminals: tuple[Pawn, ...]) -> frozenset[str]:
+        """From the history, since a set in every state would make a long record take gigabytes."""
+        marked: set[str] = set()
+        for event in self.history:
+            if event.do in (Aside.MARK, Aside.UNMARK) and event.criminals == criminals:
+                (marked.update if event.do is Aside.MARK else marked.difference_update)(event.places)
+        return frozenset(marked)
 
     @property
     def sightings(self) -> list[Event]:

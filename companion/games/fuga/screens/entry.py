@@ -38,6 +38,7 @@ def start(shell: Shell, header: Line) -> None:
 
 def replay(shell: Shell, path: Path) -> None:
     past, (view, seats) = PastGame(path), finished_game(path)
+    past.reveal()
     shell.push(ChaseScreen(replace(view, setup=view.setup.renamed(past.names)), seats, partial(_rematch, shell), past))
 
 
@@ -50,7 +51,7 @@ def _rematch(shell: Shell, setup: Setup, seating: Seating) -> None:
 
 
 def _play(shell: Shell, match: FugaMatch) -> None:
-    shell.home(PlayScreen(match, partial(_rematch, shell)))
+    shell.home(PlayScreen(match, lambda setup, table: _rematch(shell, setup, replace(table, pin=match.seal))))
 
 
 def paint_ahead() -> None:

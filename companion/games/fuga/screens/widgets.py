@@ -8,7 +8,7 @@ from kivy.uix.widget import Widget
 from companion.core.errors import Illegal
 from companion.core.messages import Words
 from companion.frontends.kivy.kit.controls import Action, Button
-from companion.frontends.kivy.kit.dialogs import Dialog
+from companion.frontends.kivy.kit.dialogs import Dialog, cancel_button
 from companion.frontends.kivy.kit.layout import column, grid, row, sized
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON, HEADLINE, LARGE, NOIR, SMALL, TARGET
@@ -58,6 +58,10 @@ def pin_pad(entered: Take) -> Widget:
     rub = Button(_("Delete"), partial(press, ""), "digit:rub", repeats=True)
     pad = grid([*keys[:9], Widget(), keys[9], rub], 3, BUTTON)
     return column(dots, sized(pad, width=330), tight=True)
+
+
+def ask_pin(shell: Shell, title: Words, entered: Take) -> None:
+    shell.dialogs.open(Dialog(title, pin_pad(entered), buttons=[cancel_button()], width=460))
 
 
 def ask_name(

@@ -101,11 +101,11 @@ class Winners(Cued):
 
 
 class Others(Cued):
-    """The side that lost, and criminals who did are behind bars."""
+    """A side that did not win. Criminals who lost are behind bars."""
 
     def __init__(self, start: float, view: PoliceView, side: Side) -> None:
         super().__init__(start, 0.9, _THUD)
-        self._side, self._caught = side, side is Side.CRIMINALS
+        self._side, self._caught = side, side is Side.CRIMINALS and view.winner is not None
         self.text, self.detail = say(SIDE_NAMES[side]), say(_names(view, side))
 
     def draw(self) -> None:

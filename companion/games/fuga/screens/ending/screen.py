@@ -39,7 +39,8 @@ class ChaseScreen(EndingScreen):
     def sheet(self, tall: bool) -> Widget:
         view = self._view
         first, second = reversed(Side) if view.winner is Side.POLICE else Side
-        winners, others = Winners(1.3, view, first), sized(Others(0.3, view, second), share=0.27)
+        winners = Winners(1.3, view, first) if view.winner else Others(1.3, view, first)
+        others = sized(Others(0.3, view, second), share=0.27 if view.winner else 1)
         chart = ChaseChart(2.7, self._rounds) if len(self._rounds) > 2 else None
         honours = awards.in_a_row(3.7, [partial(award, feat=feat, view=view) for feat in self._feats])
         if tall or not chart:

@@ -7,6 +7,7 @@ from kivy.core.window import Window
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
+from companion.core.errors import Refusal
 from companion.core.messages import Words
 from companion.frontends.kivy import sounds
 from companion.frontends.kivy.kit import motion, theme
@@ -30,8 +31,8 @@ from companion.games.fuga.screens.play.curtain import Curtain, Stage
 from companion.games.fuga.screens.play.display import SeatDisplay
 from companion.games.fuga.screens.play.panel import SeatPanel
 from companion.games.fuga.screens.playback import PlaybackScreen, Rematch
-from companion.games.fuga.screens.widgets import icon_button
-from companion.games.fuga.seats import Command, FugaView, Pin, Undone
+from companion.games.fuga.screens.widgets import ask_pin, icon_button
+from companion.games.fuga.seats import AgreeWithPin, Command, FugaView, Pin, Undone
 from companion.match.match import Match
 from companion.match.seats import TABLE, Agree, Decline, Redo, Seat, Undo, Update
 
@@ -86,6 +87,8 @@ class PlayScreen(GameScreen[FugaView]):
         self.curtain.changed(update)
         if self.seen.consent:
             self.shell.clear_toast()
+        if update.before.consent and Side.CRIMINALS not in (self.seen.consent.waiting if self.seen.consent else ()):
+            self.shell.dialogs.close_all()  # the PIN pad, however the question was answered
         if self.view.public.over and (last := comic.climax(update.events, self.view)):
             comic.flash(
                 self, last, lambda: comic.fitted(inset((0, self.height * 0.4, self.width, self.height * 0.6), dp(24)))
@@ -138,27 +141,49 @@ class PlayScreen(GameScreen[FugaView]):
     def _cover(self) -> Widget:
         curtain, view = self.curtain, self.view.public
         if self.seen.consent:
-            agree = partial(curtain.submit_for, move=Agree())
-            return covers.question(self.seen.consent, not curtain.in_use, agree, self.back)
+            return covers.question(self.seen.consent, not curtain.in_use, self._agree, self.back)
         if view.over:
             return covers.last_panel(view, self._last_buttons())
         if curtain.stage is Stage.CURTAIN:
             notice = _("The PIN has been lifted.") if self.view.pin is Pin.LIFTED else ""
             return covers.drawn_curtain(view, curtain.lift, curtain.shut, notice)
         if curtain.stage is Stage.PIN:
-            return covers.pin_question(curtain.lift, curtain.shut, partial(self.submit, Command.LIFT_PIN))
+            return covers.pin_question(curtain.lift, curtain.shut, self._forgot_pin)
         if curtain.stage is Stage.HAND_BACK:
             return covers.hand_back(self.view, self._cutouts, curtain.shut)
-        return covers.card(curtain.card, self.view, self._cutouts, partial(curtain.go, Stage.SECRET), curtain.shut)
+        return covers.card(curtain.card, self.view, self._cutouts, curtain.lift, curtain.shut)
+
+    def _agree(self, side: Side) -> None:
+        def with_pin(pin: str) -> None:
+            self.curtain.submit_for(side, AgreeWithPin(pin))
+
+        if side is Side.POLICE:
+            self.curtain.submit_for(side, Agree())
+        elif self.view.pin is Pin.ASKED:
+            ask_pin(self.shell, _("The criminals’ PIN"), with_pin)
+        else:
+            with_pin("")
+
+    def _forgot_pin(self) -> None:
+        if not self.phones.seated(Side.CRIMINALS):
+            raise Refusal(
+                _(
+                    "Only a phone at the criminals’ seat can lift the PIN, or the police could too. "
+                    "Without either, concede in the menu, or delete the game in the history."
+                )
+            )
+        self.submit(Command.LIFT_PIN)
 
     def _last_buttons(self) -> list[Widget]:
         view, seating = self.view.public, self.view.seating
 
         def watch() -> None:
-            self.shell.push(PlaybackScreen(view, seating, self._rematch))
+            self.submit(Command.REVEAL)
+            self.shell.push(PlaybackScreen(self.view.public, seating, self._rematch))
 
         def tell() -> None:
-            self.shell.push(ChaseScreen(view, seating, self._rematch, self.match))
+            self.submit(Command.REVEAL)
+            self.shell.push(ChaseScreen(self.view.public, seating, self._rematch, self.match))
 
         others = row(
             self._undo_button(Button(_("Undo"), None, "undo", icon="undo")),

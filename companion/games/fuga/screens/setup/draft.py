@@ -126,14 +126,19 @@ class GameDraft:
     def swap_sides(self) -> None:
         self.names = dict(zip(Side, reversed(list(self.names.values())), strict=True))
         self.computer = self.computer and next(side for side in Side if side is not self.computer)
-        self.holders, self.seating = {}, replace(self.seating, pin="")
+        self.holders = {}
+        self._forget_pin()
+
+    def _forget_pin(self) -> None:
+        """Whoever knew it may now be police."""
+        self.seating = replace(self.seating, pin=self.seating.pin and seating.UNCHOSEN)
 
     def give_criminals_to(self, name: str) -> None:
         """A police player changes places with the criminals' first."""
         criminals, police = self.names[Side.CRIMINALS], self.names[Side.POLICE]
         if name in police:
             police[police.index(name)], criminals[0] = criminals[0], name
-            self.seating = replace(self.seating, pin="")
+            self._forget_pin()
 
     def _share_afresh(self, side: Side) -> None:
         self.holders = {pawn: index for pawn, index in self.holders.items() if pawn.side is not side}
@@ -172,13 +177,13 @@ class GameDraft:
     def remember(self, settings: Settings, started: Line) -> None:
         kind = "none" if self.board is None else "saved" if self.board.id or self.from_the_box else "bundled"
         kept = {key: value for key, value in started.items() if key in ("players", "computer", "options")}
-        table = {**started[seating.KEY], "pin": ""}
+        table = {**started[seating.KEY], "pin": started[seating.KEY]["pin"] and seating.UNCHOSEN}
         settings.remember(LAST, {**kept, seating.KEY: table, "board": kind, "enter_start": self.enter_start})
         remember_players(settings, [name for name in self.playing() if not is_stand_in(name)])
 
 
 def draft_from(setup: Setup, table: Seating) -> GameDraft:
-    """A rematch. The PIN is not carried over, since the sides may change."""
+    """A rematch."""
     names = {side: [player.name for player in setup.players if player.side is side] for side in Side}
     city = setup.network.city if setup.network else setup.layout
     draft = GameDraft(
@@ -186,7 +191,7 @@ def draft_from(setup: Setup, table: Seating) -> GameDraft:
         options=setup.options,
         places=[] if city else _kept_places() or list(setup.names.values()),
         names=names,
-        seating=replace(table, pin=""),
+        seating=table,
     )
     draft.holders = {pawn: names[player.side].index(player.name) for player in setup.players for pawn in player.pawns}
     for side, strength in setup.computer.items():

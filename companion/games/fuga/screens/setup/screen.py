@@ -27,7 +27,8 @@ from companion.games.fuga.screens.setup.draft import COPY, GameDraft, counted
 from companion.games.fuga.screens.setup.options import OptionsScreen
 from companion.games.fuga.screens.setup.players import side_panel
 from companion.games.fuga.screens.setup.start import StartScreen
-from companion.games.fuga.screens.setup.table import TableScreen, summary
+from companion.games.fuga.screens.setup.table import TableScreen, choose_pin, summary
+from companion.games.fuga.seating import UNCHOSEN
 
 
 class SetupScreen(Screen):
@@ -111,7 +112,9 @@ class SetupScreen(Screen):
         self.update()
 
     def _start(self) -> None:
-        if self.draft.from_the_box and counted(self.shell.settings) is None:
+        if self.draft.seating.pin == UNCHOSEN and not self.draft.computer:
+            choose_pin(self.shell, self.draft, self._start)
+        elif self.draft.from_the_box and counted(self.shell.settings) is None:
             self.shell.push(OptionsScreen(self.draft.options, Options(), self._counted, counting=True))
         else:
             self._place_pawns()

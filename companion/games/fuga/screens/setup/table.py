@@ -6,18 +6,18 @@ from typing import Any
 
 from kivy.uix.widget import Widget
 
-from companion.frontends.kivy.kit.controls import Button, Switch, segments
-from companion.frontends.kivy.kit.dialogs import Dialog, cancel_button
+from companion.frontends.kivy.kit.controls import Action, Button, Switch, segments
 from companion.frontends.kivy.kit.layout import Panel, centred, column, scroll, sized, split
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph
 from companion.frontends.kivy.kit.theme import BUTTON, NOIR, SMALL
 from companion.frontends.kivy.kit.words import _
+from companion.frontends.kivy.shell import Shell
 from companion.games.fuga import seating
 from companion.games.fuga.rules.pieces import Side
 from companion.games.fuga.screens.setup.draft import GameDraft, Keeping
-from companion.games.fuga.screens.widgets import heading, pin_pad, small_type
+from companion.games.fuga.screens.widgets import ask_pin, heading, small_type
 
 
 def _kinds() -> dict[Keeping, str]:
@@ -121,15 +121,17 @@ class TableScreen(Screen):
     def _set_pin(self, wanted: bool) -> None:
         self._seat("pin", "")
         self.update()
-
-        def chosen(pin: str) -> None:
-            self._seat("pin", seating.sealed(pin))
-            self.shell.dialogs.close_all()
-            self.update()
-
         if wanted:
-            title = _("Criminals, choose four digits")
-            self.shell.dialogs.open(Dialog(title, pin_pad(chosen), buttons=[cancel_button()], width=460))
+            choose_pin(self.shell, self.draft, self.update)
+
+
+def choose_pin(shell: Shell, draft: GameDraft, then: Action) -> None:
+    def chosen(pin: str) -> None:
+        draft.seating = replace(draft.seating, pin=seating.sealed(pin))
+        shell.dialogs.close_all()
+        then()
+
+    ask_pin(shell, _("Criminals, choose four digits"), chosen)
 
 
 def _aside(text: str) -> Widget:
