@@ -7,9 +7,10 @@ from enum import StrEnum
 
 from companion.core.errors import Refusal
 from companion.core.fields import Line
-from companion.games.thieves.actions import MANY, Report
+from companion.games.thieves.actions import Report
 from companion.games.thieves.mending import referee
 from companion.games.thieves.mending.checks import Checks
+from companion.games.thieves.mending.guesses import Entry, entries
 from companion.games.thieves.mending.referee import AskDetails, AskHandling, Outcome, SearchFor, Write
 from companion.games.thieves.rules import simulate
 from companion.games.thieves.rules.game import RULES
@@ -24,8 +25,8 @@ from companion.records.timeline import Timeline
 
 class Witness(StrEnum):
     FULL = "full evidence"
-    TAPS = "how many fell; details when asked or when the screen is wrong"
-    UNREAD = "how many fell and details when asked, but nobody disputes the screen"
+    TAPS = "what fell; details when asked or when the screen is wrong"
+    UNREAD = "what fell and details when asked, but nobody disputes the screen"
     DOCK = "the dock's fell or not, and never any details"
 
 
@@ -48,13 +49,13 @@ class TrueTurn:
     opening: Line
     secret: Line = field(default_factory=dict)
     turn: Turn | None = None
+    handlings: list[Line] = field(default_factory=list)
 
 
 class Players:
     def __init__(self, header: Line, witness: Witness) -> None:
         self.timeline, self.witness = Timeline.start(RULES, header), witness
         self.evening = Evening()
-        self._handlings: list[Line] = []  # since the latest opening
         self._turns: list[TrueTurn] = []
         self._truth, self._checks, self._claimed = self.timeline.state, Checks(), False
 
@@ -69,12 +70,10 @@ class Players:
                 if line["do"] == "secret":
                     self._turns[-1].secret = line
                 if line["do"] in HANDLINGS:
-                    self._handlings.append(line)
+                    self._turns[-1].handlings.append(line)
                 if at not in forgotten:
                     self._enter(line)
                     self._check_cushions()
-                if opens:
-                    self._handlings = []
         except Refusal:
             self.evening.tracked = False
             return self.evening
@@ -86,14 +85,18 @@ class Players:
         said = line if self.witness is Witness.FULL else simulate.fell_or_not(line)
         if self.witness is Witness.DOCK and line["do"] in OPENINGS:
             said = {**said, "source": "dock"}
-        elif line["do"] == "secret":
+        elif line["do"] in OPENINGS and self.witness is not Witness.FULL:
+            said = {field: value for field, value in line.items() if field != "found"}
+        if line["do"] == "secret" and self.witness is not Witness.DOCK:
             said = {**said, "short": line.get("short", False)}
         was_withheld = withheld.opening(self.timeline.now)
         try:
-            outcome = referee.check(self.timeline, said, min(Gems(**line.get("fell", {})).total, MANY))
+            outcome = referee.check(self.timeline, said)
         except Refusal:
             outcome = SearchFor(referee.case_of(self.timeline, said))
         self._see_through(outcome, line)
+        if line["do"] in ("stock", "open") and _count(entries(self.timeline)) < len(self._turns) and reading:
+            self._enter(line, reading=False)  # it did not fit the mending of the turn before
         if reading:
             self._judge_claim()
         if self.witness is not Witness.TAPS or not reading:
@@ -130,7 +133,7 @@ class Players:
             if what in offered and line and any(getattr(shown, name) != getattr(true.turn, name) for name in names):
                 self.evening.disputes += 1
                 self._see_through(self._answer(referee.dispute(self.timeline, offered[what]), line), line)
-                if self.timeline.now.line["do"] != latest["do"] or _count(self.timeline) < len(self._turns):
+                if self.timeline.now.line["do"] != latest["do"] or _count(entries(self.timeline)) < len(self._turns):
                     # What no longer fitted was taken back, and is entered again.
                     if self.timeline.state.stage is Stage.CHOOSE and true.secret and true.secret is not latest:
                         self._enter(true.secret, reading=False)
@@ -151,18 +154,22 @@ class Players:
                     raise Refusal("Nobody answers.")
                 outcome = SearchFor(outcome.case)
             elif isinstance(outcome, AskHandling):
-                outcome = referee.with_handlings(outcome, self._handlings)
+                outcome = referee.with_handlings(outcome, self._turns[_count(outcome.case.past) - 1].handlings)
             else:
                 outcome = self._answer(outcome, line)
         self._claimed = outcome.notice == referee.CAUGHT_UP
         for written in outcome.lines:
             self.timeline = self.timeline.then(written)
             self.evening.tracked &= written["do"] != "forget"
+        if search := referee.overdue(self.timeline):
+            true = self._turns[_count(search.case.past) - (search.case.line["do"] == "secret")]
+            self._see_through(search, true.secret if search.case.line["do"] == "secret" else true.opening)
 
     def _answer(self, asked: AskDetails, line: Line) -> Outcome:
         fell, found = Gems(**line.get("fell", {})), Gems(**line.get("found", {}))
         return referee.with_details(asked, Report(fell, line.get("fell_alarm"), found, line.get("short", False)))
 
 
-def _count(timeline: Timeline) -> int:
-    return sum(line["do"] in ("stock", "open") for line in timeline.played())
+def _count(past: Sequence[Entry]) -> int:
+    """Of turns."""
+    return sum(bool(line and line["do"] in ("stock", "open")) for _entered, line in past)

@@ -102,6 +102,10 @@ class Playing:
             submit(self.match, TABLE, move)
         return self
 
+    def go_on(self):
+        """Ends the latest turn, with no other opening that would be evidence."""
+        return self.do(does("skip", self.view.actor) if self.view.actor else smugglers())
+
     def hear(self, *observations):
         for observation in observations:
             self.match.observe(observation)

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks.repair_players import Players, Witness
 from companion.core.errors import Illegal
-from companion.games.thieves.actions import Counted, Dispute, Drop, MendHandling, Report, ReportHandling
+from companion.games.thieves.actions import Counted, Dispute, MendHandling, Report, ReportHandling
 from companion.games.thieves.mending.referee import CAUGHT_UP, GUESSED
 from companion.games.thieves.rules.gems import Gems
 from companion.games.thieves.rules.lines import cushions_line
@@ -33,7 +33,7 @@ def doubted(game):
 def guessed(start):
     """A flip was missed. If it came before Ada's turn, she took nothing; if after, four diamonds."""
     game = start(header(), *SET_UP, *THIEVES, quietly("Ada", "2e"), quietly("Bo", "1w"))
-    return game.do(Drop(opens("Cy", "3w"), 4), Report(FOUR))
+    return game.do(opens("Cy", "3w", fell={"diamond": 4})).go_on()
 
 
 def test_a_guess_is_called_one_and_only_the_cushion_in_doubt_is_asked_about(guessed):
@@ -81,8 +81,7 @@ def test_a_doubt_outlives_a_change_to_the_past(guessed):
 def test_explanations_that_part_later_raise_a_doubt_then_but_not_for_a_withheld_haul(start):
     # The diamonds of 1e turn up at 1s after either clockwise twist. Only one of those takes 2e's diamonds to 2s.
     game = start(header(), *SET_UP, *THIEVES, quietly("Ada", "1s"), Dispute(Disputed.OPENING), Report(found=FOUR))
-    assert (game.view.notice, game.asked) == (CAUGHT_UP, None)
-    assert not game.do(quietly("Bo", "2s")).asked
+    assert (game.do(quietly("Bo", "2s")).view.notice, game.asked) == (CAUGHT_UP, None)
     assert doubted(game.do(quietly("Cy", "1s"))) == (BOS,)
     assert game.do(cushions_line("check", {BOS: FOUR})).view.cushions[BOS] == FOUR
 
@@ -90,7 +89,7 @@ def test_explanations_that_part_later_raise_a_doubt_then_but_not_for_a_withheld_
 def test_a_search_that_was_cut_short_doubts_every_cushion_that_nobody_counted(start, monkeypatch):
     monkeypatch.setattr("companion.games.thieves.mending.case._RIVALS", 0)
     game = start(header(), *SET_UP, *THIEVES, quietly("Ada", "1n"), opens("Bo", "1n", fell={}, found={}))
-    game.do(Drop(opens("Cy", "3w"), 4), Report(FOUR))
+    game.do(opens("Cy", "3w", fell={"diamond": 4})).go_on()
     assert (game.view.notice, doubted(game)) == (GUESSED, (ADAS,))
 
 
@@ -118,5 +117,5 @@ def test_a_forgotten_twist_ends_with_the_right_scores_though_nobody_reads_the_sc
 
 def test_with_the_docks_evidence_one_explanation_is_not_enough_for_a_cushion_that_nobody_counted(start):
     game = start(header(), *SET_UP, *THIEVES, quietly("Ada", "1n") | {"source": "dock"})
-    game.do(Drop(opens("Bo", "3w"), 4), Report(FOUR))
+    game.do(opens("Bo", "3w", fell={"diamond": 4})).go_on()
     assert (game.view.notice, doubted(game)) == (GUESSED, (ADAS,))

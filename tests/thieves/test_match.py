@@ -12,12 +12,10 @@ from companion.core.language import Language
 from companion.devices.dock.events import Closed, Lifted, Placed, Twisted
 from companion.devices.dock.layout import Beam, Magnet
 from companion.games.thieves.actions import (
-    MANY,
     Answer,
     Counted,
     CushionsPlaced,
     Dispute,
-    Drop,
     MendHandling,
     OutOfTurn,
     ShareAll,
@@ -27,7 +25,7 @@ from companion.games.thieves.rules import simulate
 from companion.games.thieves.rules.cards import Role
 from companion.games.thieves.rules.game import RULES
 from companion.games.thieves.rules.gems import RED, Gems
-from companion.games.thieves.rules.lines import HANDLINGS, without_evidence
+from companion.games.thieves.rules.lines import HANDLINGS
 from companion.games.thieves.rules.stages import Stage
 from companion.games.thieves.views import events
 from companion.games.thieves.views.present import view_of
@@ -41,7 +39,7 @@ from tests.thieves.helpers import FLIP, SET_UP, at, cards, header, opens, places
 def tapped(line):
     """A witnessed line as the screen enters it."""
     if line["do"] in ("stock", "open") and (line["fell"] or "fell_alarm" in line):
-        return Drop(without_evidence(line), min(sum(line["fell"].values()), MANY))
+        return {field: value for field, value in line.items() if field != "found"}
     return simulate.fell_or_not(line)
 
 
@@ -117,7 +115,7 @@ def test_a_fall_is_told_with_where_it_goes_and_an_undo_tells_nothing_again(start
     game = start(header(), *SET_UP, *cards(Ada="jeweller", Bo="thief", Cy="detective"))
     game.do(opens("Ada", "2e", anything_fell=False), places("Ada", alarm=True), FLIP)
     updates = watching(game.match, TABLE)
-    game.do(Drop(opens("Bo", "2w"), 5), Undo(), Undo(), Redo())
+    game.do(opens("Bo", "2w", fell={"diamond": 5}, fell_alarm="Ada"), Undo(), Undo(), Redo())
     adas = ("Ada", "black")
     assert updates[0].events[:3] == (
         events.Opened("Bo", at("2w")),

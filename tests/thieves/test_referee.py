@@ -5,7 +5,7 @@ import pytest
 from benchmarks.repair_players import Players, Witness
 from companion.core.errors import Illegal, Stale
 from companion.devices.dock.events import Twisted
-from companion.games.thieves.actions import Answer, Counted, Dispute, Drop, MendHandling, Report, ReportHandling
+from companion.games.thieves.actions import Answer, Counted, Dispute, MendHandling, Report, ReportHandling
 from companion.games.thieves.mending import referee
 from companion.games.thieves.rules.gems import RED, Gems
 from companion.games.thieves.rules.lines import HANDLINGS
@@ -35,7 +35,7 @@ pytestmark = pytest.mark.usefixtures("brief_searches")
 FOUR = Gems(4)
 THIEVES = cards(Ada=("thief", 1), Bo=("thief", 2), Cy=("thief", 3))
 CAUGHT_UP = "The app has caught up with the box."
-SLIP = opens("Ada", "2w", fell={"diamond": 4})  # it fits only after a flip
+SLIP = opens("Ada", "2w", fell={"diamond": 4}, source="dock")  # it fits only after a flip
 ADAS = ("Ada", "black")
 
 
@@ -50,12 +50,10 @@ def slow(start):
     return start(header(), *SET_UP, *THIEVES, SLIP, runner=Later())
 
 
-def report(game, player, where, fell=0, found=0):
-    """An opening as the screen enters it: how many fell, and then diamonds if the referee asks."""
-    game.do(Drop(opens(player, where), min(fell, 6)) if fell else opens(player, where, anything_fell=False))
-    if game.view.question:
-        game.do(Report(Gems(fell), None, Gems(found)))
-    return game.notice
+def report(game, player, where, fell=0):
+    """An opening as the screen enters it. If diamonds fell, play goes on."""
+    game.do(opens(player, where, fell={"diamond": fell}) if fell else opens(player, where, anything_fell=False))
+    return (game.go_on() if fell else game).notice
 
 
 def handlings(game):
@@ -72,25 +70,30 @@ def test_a_broken_rule_is_refused_rather_than_searched_for(game):
         game.do(opens("Bo", "1e", anything_fell=True))
 
 
-def test_disagreement_asks_and_writes_nothing(game):
-    before = game.played
-    assert game.do(Drop(opens("Ada", "2w"), 4)).asked == "What happened when Ada opened the drawer?"
-    assert game.played == before
+def test_a_missed_flip_is_mended_once_play_goes_on_as_one_step_that_can_be_undone(game):
+    game.do(opens("Ada", "2w", fell={"diamond": 4}))
+    assert (game.asked, game.notice, handlings(game), game.view.red) == (None, "", [], FOUR)
+    game.reopen().do(opens("Bo", "1s", fell={"diamond": 4}))
+    assert (game.notice, handlings(game), game.view.red, game.view.actor) == (CAUGHT_UP, [FLIP], Gems(8), "Cy")
+    assert not any("anyway" in line for line in game.played)
+    assert (game.do(Undo()).asked, handlings(game)) == (None, [])
 
 
-def test_a_missed_flip_is_mended_quietly_as_one_step_that_can_be_undone(game):
+def test_a_wrong_tap_that_is_taken_back_leaves_the_box_as_it_was(game):
     before = game.state
-    assert report(game, "Ada", "2w", fell=4) == CAUGHT_UP
-    assert (handlings(game), game.view.red) == ([FLIP], FOUR)
-    game.do(Undo())
-    assert (game.state, handlings(game)) == (before, [])
+    assert game.do(opens("Ada", "2w", fell={"diamond": 4}), Undo()).state == before
+
+
+def test_the_last_turn_is_checked_before_the_podium(game):
+    game.do(opens("Ada", "2w", fell={"diamond": 4}), {"do": "end"})
+    assert (game.view.over, handlings(game)) == (True, [FLIP])
 
 
 def test_later_evidence_overturns_a_guess_even_after_a_restart(game):
     # The diamonds of 1e turn up at 1s after either clockwise twist, and only the middle level can tell which.
-    game.do(opens("Ada", "1s", anything_fell=False), Dispute(Disputed.OPENING), Report(found=FOUR))
+    game.do(opens("Ada", "1s", anything_fell=False), Dispute(Disputed.OPENING), Report(found=FOUR)).go_on()
     assert (game.notice, handlings(game)) == (CAUGHT_UP, [TWIST])
-    game.reopen().do(opens("Bo", "2s", fell={}, found={"diamond": 4}))
+    game.reopen().do(opens("Cy", "2s", fell={}, found={"diamond": 4})).go_on()
     assert (game.notice, handlings(game)) == (CAUGHT_UP, [TWIST | {"levels": 2}])
 
 
@@ -103,7 +106,7 @@ def test_a_mending_keeps_what_the_screen_said_and_nobody_disputed(game):
 
 def test_a_haul_that_was_not_shown_yet_is_no_evidence(game):
     report(game, "Ada", "1e")
-    assert report(game, "Bo", "3w", fell=4) == CAUGHT_UP
+    game.do(opens("Bo", "3w", fell={"diamond": 4}, source="dock"))
     assert (handlings(game), game.state.players[0].black) == ([FLIP], Gems())
 
 
@@ -128,7 +131,7 @@ def test_a_haul_can_be_disputed_when_it_is_shown(game):
 def test_a_dispute_takes_back_what_no_longer_fits_and_keeps_the_handling(start):
     game = start(header(), *SET_UP, *cards(Ada="jeweller", Bo="thief", Cy="detective"))
     game.do(opens("Ada", "2w", anything_fell=False), places("Ada"), TWIST, Dispute(Disputed.OPENING), Report(FOUR))
-    assert game.notice == CAUGHT_UP
+    assert game.go_on().notice == CAUGHT_UP
     assert (game.state.players[0].white, game.state.red, handlings(game)) == (Gems(8, 2), FOUR, [FLIP, TWIST])
 
 
@@ -142,14 +145,14 @@ def test_an_untracked_opening_can_be_disputed(start):
 def test_a_secret_compartment_is_evidence_too(start):
     game = start(header(), *SET_UP, *cards(Ada="master_thief", Bo=("detective", 1), Cy=("detective", 2)))
     report(game, "Ada", "1w")
-    assert game.do(does("secret", "Ada", anything_fell=False, short=False)).view.question.topic is Topic.SECRET
-    assert game.do(Report(found=Gems(ruby=1))).notice == CAUGHT_UP
+    game.do(does("secret", "Ada", anything_fell=False, short=False), Dispute(Disputed.SECRET))
+    assert game.do(Report(found=Gems(ruby=1))).go_on().notice == CAUGHT_UP
     assert game.state.players[0].black == Gems(ruby=1)
 
 
 @pytest.mark.parametrize("answer", [Answer("unknown"), ReportHandling((TWIST,))])
 def test_when_nothing_fits_it_asks_neutrally_and_then_believes_the_table(game, answer):
-    report(game, "Ada", "2w", fell=7)
+    game.do(opens("Ada", "2w", fell={"diamond": 7}), opens("Bo", "1e", anything_fell=False))
     assert game.asked == "What did Cy do with the box?"
     assert "takes your word" in game.do(answer).notice
     assert (game.state.red, drawer(game.state, "1e").upper.gems) == (Gems(7), None)
@@ -165,7 +168,7 @@ def test_a_result_is_dropped_if_the_game_has_moved_on(slow, move, stage):
 
 
 def test_an_answer_to_a_question_that_is_gone_is_refused(game):
-    version = game.do(Drop(opens("Ada", "2w"), 4)).match.view(TABLE).version
+    version = game.do(opens("Ada", "2w", anything_fell=True)).match.view(TABLE).version
     game.answer("cancel")
     with pytest.raises(Stale):
         game.match.submit(TABLE, Report(FOUR), version)

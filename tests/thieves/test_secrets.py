@@ -3,7 +3,7 @@
 import pytest
 
 from companion.core.errors import Refusal
-from companion.games.thieves.actions import Answer, Counted, Dispute, Drop, MendHandling
+from companion.games.thieves.actions import Answer, Counted, Dispute, MendHandling, Report
 from companion.games.thieves.rules import rules
 from companion.games.thieves.rules.box import EMPTY, Compartment, Drawer, with_drawer
 from companion.games.thieves.rules.gems import RED, Gems
@@ -82,13 +82,33 @@ def test_a_turn_at_the_wrong_drawer_and_its_undoing_tell_nothing(seen, turn, twi
     assert seen(Drawer(True), *turn, *POKING) == seen(twin, *turn, *POKING)
 
 
+FALLS = {
+    "nothing": [WRONG_DRAWER],
+    "three diamonds": [opens("Ada", "1n", fell={"diamond": 3})],
+    "an alarm": [opens("Ada", "1n", fell={}, fell_alarm="Bo")],
+    "something": [opens("Ada", "1n", anything_fell=True), Report(Gems(1), "Bo")],
+    "no word": [opens("Ada", "1n"), Answer("cancel")],
+    "on second thoughts": [WRONG_DRAWER, Dispute(Disputed.OPENING), Report(Gems(3))],
+}
+
+
+@pytest.mark.parametrize("role", ["thief", "gemmologist", "master_thief"])
+@pytest.mark.parametrize("said", FALLS.values(), ids=FALLS)
+def test_whatever_is_said_to_have_fallen_tells_nothing_of_what_lies_underneath(seen, said, role):
+    lowers = (EMPTY, Compartment(Gems(3)), Compartment(Gems(2, 1)), Compartment(Gems(1), 1), Compartment(alarm=1))
+    undoing = (Undo(), Redo(), Undo(), Undo())
+    first, *twins = (seen(Drawer(True, lower=lower), *others(role), *said, *undoing) for lower in lowers)
+    assert twins == [first] * 4
+
+
 @pytest.mark.parametrize(
-    "said", [Drop(opens("Ada", "1n"), 2), opens("Ada", "1n", anything_fell=True), opens("Ada", "1n")]
+    "said", [{"anything_fell": False, "short": False}, {"fell": {"ruby": 1}, "short": False}, {"short": True}], ids=str
 )
-def test_what_lies_underneath_is_not_told_to_a_table_that_has_not_counted_it(seen, said):
-    lowers = (EMPTY, Compartment(Gems(3)), Compartment(Gems(1), 1), Compartment(alarm=1))
-    first, *twins = (seen(Drawer(True, lower=lower), *others("jeweller"), said, Answer("cancel")) for lower in lowers)
-    assert twins == [first] * 3
+def test_a_try_at_the_secret_compartment_tells_nothing_of_it(seen, said):
+    drawers = Drawer(True), Drawer(False), Drawer(True, lower_secret=Gems(ruby=1))
+    moves = (*others("master_thief"), WRONG_DRAWER, does("secret", "Ada", **said), Undo(), Undo())
+    first, *twins = (seen(drawer, *moves) for drawer in drawers)
+    assert twins == [first] * 2
 
 
 def test_a_haul_is_shown_once_play_has_gone_on(start):

@@ -33,7 +33,10 @@ def test_the_box_stays_put_for_a_turn_a_question_and_the_cards(app, in_every_win
     stock = {"do": "stock", "level": 1, "side": "south", "fell": {}}
     taps.enter(app, stock)
     taps.tap_drawer(app, {"level": 2, "side": "west"})
-    app.tap("fallen:5")
+    app.tap("something-fell")
+    assert in_every_window(lambda stand: stand.area) == at_first
+    app.shell.screen.submit({"do": "stock", "player": EIGHT[1], "level": 2, "side": "west"})
+    app.settle()
     assert taps.view_of(app).question and in_every_window(lambda stand: stand.area) == at_first
     app.tap(taps.view_of(app).question.options[-1].key)
     for _player in EIGHT[1:]:

@@ -51,34 +51,27 @@ def test_the_screen_is_the_same_whatever_the_box_holds(app):
     assert pictures[0] == pictures[1]
 
 
-def test_a_mis_tap_tells_nothing_and_writes_nothing(full):
-    stock(full, 3, "north")
-    swipe(full, do="flip", axis="north-south")
-    length = recorded(full).length
-    taps.tap_drawer(full, {"level": 1, "side": "north"})
-    full.tap("nothing-fell")
-    assert full.shows("What happened when Bo opened the drawer?")
-    assert not full.shows("4")
-    full.tap("cancel")
-    assert recorded(full).length == length
+@pytest.mark.parametrize("said", ["nothing-fell", "fallen:4:0"])
+def test_a_wrong_tap_and_its_undoing_look_the_same_whatever_lies_under_the_drawer(app, said):
+    pictures = []
+    for side in ("north", "east"):
+        taps.start(app, Depth.TRACKED, NAMES)
+        stock(app, 3, side)
+        swipe(app, do="flip", axis="north-south")
+        taps.tap_drawer(app, {"level": 1, "side": "north"})
+        for key in (said, "undo"):
+            app.tap(key)
+            pictures.append((app.texts(), app.keys(), app.picture().tobytes()))
+        app.back()
+    assert pictures[:2] == pictures[2:]
 
 
 def test_a_prompt_to_cancel_shows_the_drawer_that_was_tapped(full):
-    def shows_only(position, name):
-        assert full.shows("If that was a wrong tap, cancel") and full.shows(name)
-        assert list(full.find("box").lit) == [position]
-        assert full.faults() == []
-        full.tap("cancel")
-
+    full.shell.screen.submit({"do": "forget"})
     taps.tap_drawer(full, {"level": 2, "side": "south"})
-    full.tap("fallen:2")
-    shows_only((2, "south"), "Middle · Ada’s side")
-    for _player in NAMES:
-        stock(full, 1, "east")
-    taps.tap_cards(full, zip(NAMES, ("master_thief", "detective", "detective"), strict=True))
-    taps.enter(full, {"do": "open", "level": 3, "side": "south", "fell": {}})
-    full.tap("secret-fell")
-    shows_only((3, "south"), "Bottom · Ada’s side")
+    full.tap("nothing-fell")
+    assert full.shows("If that was a wrong tap, cancel") and full.shows("Middle · Ada’s side")
+    assert list(full.find("box").lit) == [(2, "south")] and full.faults() == []
 
 
 def test_redo_comes_with_the_first_undo_and_leaves_undo_where_it_was(full):
@@ -110,6 +103,7 @@ def test_a_check_that_fails_says_so_and_can_be_tried_again(full, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(referee, "explain", lambda _case: 1 / 0)
         stock(full, 1, "north", fell={"diamond": 4})
+        stock(full, 2, "east")
     assert full.shows("did not finish")
     assert not full.shows("One moment")
     assert full.faults() == []
@@ -180,6 +174,7 @@ def test_undo_describes_only_the_latest_step_and_announces_an_opening(full):
 def test_a_forgotten_flip_is_mended_quietly(full):
     stock(full, 3, "north")
     stock(full, 1, "north", fell={"diamond": 4})
+    stock(full, 2, "east")
     assert full.shows("The app has caught up")
     assert taps.view_of(full).red == Gems(4)
 
@@ -193,17 +188,17 @@ def test_a_forgotten_flip_can_be_put_in_afterwards(full):
     swipe(full, do="flip", axis="north-south")
     full.tap("done")
     taps.tap_drawer(full, {"level": 1, "side": "north"})
-    full.tap("fallen:4")
+    full.tap("fallen:4:0")
     assert full.shows("4 diamonds fell")
 
 
 def test_when_nothing_explains_it_the_table_is_right(full):
     stock(full, 3, "north")
     stock(full, 2, "east", fell={"sapphire": 1})
+    stock(full, 1, "west")
     assert full.shows("What did Ada do with the box?")
     full.tap("unknown")
-    assert taps.view_of(full).red == Gems(sapphire=1)
-    assert taps.view_of(full).actor == "Cy"
+    assert (taps.view_of(full).red, taps.view_of(full).round) == (Gems(sapphire=1), 1)
 
 
 def test_that_is_not_what_happened_enters_the_opening_again(full):

@@ -40,6 +40,7 @@ def guessed(full):
     show(full, "thief", "master_thief", "detective")
     opens(full, 2, "east")
     opens(full, 3, "west", diamond=4)
+    full.tap("share")
     return full
 
 

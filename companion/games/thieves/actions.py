@@ -9,16 +9,6 @@ from companion.games.thieves.rules.cards import Role
 from companion.games.thieves.rules.gems import NO_GEMS, Cushion, Gems
 from companion.games.thieves.views.view import Disputed
 
-MANY = 6  # nobody is asked to count fallen gems beyond this
-
-
-@dataclass(frozen=True)
-class Drop:
-    """An opening at which so many gems fell. The table counts them first, so that a wrong tap shows nothing."""
-
-    opening: Line
-    gems: int  # up to MANY; none is an alarm alone
-
 
 @dataclass(frozen=True)
 class ShowCards:

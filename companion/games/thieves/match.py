@@ -129,8 +129,6 @@ class ThievesMatch(Match[State, View]):
         match move:
             case dict():
                 self._follow(referee.check(timeline, move))
-            case actions.Drop(opening, gems):
-                self._follow(referee.check(timeline, {**opening, "anything_fell": True}, gems))
             case actions.ShowCards(cards, lowest):
                 self._follow(Write(choices.card_lines(timeline.state, cards, lowest)))
             case actions.ShareAll() if timeline.state.stage is Stage.PICK:
@@ -176,6 +174,7 @@ class ThievesMatch(Match[State, View]):
             return
         self._record.play(*outcome.lines)
         self._start_afresh()
+        self._inquiry = referee.overdue(self._timeline)
         self._notice = outcome.notice
         if outcome.lines and outcome.lines[-1].get("source") != "dock":
             self._queue.entered(outcome.lines[-1])

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from companion.core.fields import Line
 from companion.demo.driver import Driver
-from companion.games.thieves.actions import MANY
 from companion.games.thieves.rules.box import Position, Side
 from companion.games.thieves.rules.gems import Gems
 from companion.games.thieves.rules.stages import Depth, Stage
@@ -50,7 +49,8 @@ def tap_drawer(driver: Driver, line: Line) -> None:
 def say_what_fell(driver: Driver, line: Line) -> None:
     """Answers as many questions about a witnessed opening as the app asks."""
     if driver.has("nothing-fell"):
-        fell = "something-fell" if driver.has("something-fell") else f"fallen:{min(sum(line['fell'].values()), MANY)}"
+        usual = "fallen:{}:{}".format(*Gems(**line["fell"]))
+        fell = usual if driver.has(usual) and "fell_alarm" not in line else "something-fell"
         driver.tap(fell if line["fell"] or line.get("fell_alarm") else "nothing-fell")
     if driver.has("fell:diamond+"):
         tap_gems(driver, "fell", line["fell"])

@@ -12,9 +12,10 @@ from companion.games.thieves.mending.guesses import Entry, lines_to_reach
 from companion.games.thieves.mending.search import Edits
 from companion.games.thieves.rules import moves
 from companion.games.thieves.rules.box import POSITIONS
+from companion.games.thieves.rules.cards import TAKERS
 from companion.games.thieves.rules.game import RULES
-from companion.games.thieves.rules.lines import read_move
-from companion.games.thieves.rules.state import Secret, State
+from companion.games.thieves.rules.lines import OPENINGS, read_move
+from companion.games.thieves.rules.state import Contradiction, Secret, State
 from companion.records.timeline import Timeline
 
 # Each pass is tried if the one before found nothing: its effort, how many of the latest guesses it makes afresh, and
@@ -42,12 +43,33 @@ class Case:
         """What to write for these entries, with as many of the later lines as fit after them."""
         wanted = [*past, *last]
         state = self.after(wanted)
-        for line in self.later:
+        for entered in self.later:
             with suppress(Refusal):
+                line = at_its_word(state, entered) if is_tapped(entered) else entered
                 state = RULES.apply(state, line)
                 wanted.append(Entry(line, line))
         appended = sum(entry.played is not None for entry in wanted[len(past) :])
         return lines_to_reach(self.timeline, wanted, appended, searched)
+
+
+def is_tapped(line: Line) -> bool:
+    """Whether it may be the wrong drawer. Then it is taken at its word until play has gone on."""
+    says_what_fell = "fell" in line or line.get("anything_fell") is False or bool(line.get("short"))
+    return line["do"] in OPENINGS and line.get("source") != "dock" and says_what_fell
+
+
+def plain_line(line: Line) -> Line:
+    return {field: value for field, value in line.items() if field != "anyway"}
+
+
+def at_its_word(state: State, line: Line) -> Line:
+    """With `anyway` if, and only if, it contradicts the box."""
+    try:
+        RULES.apply(state, plain_line(line))
+    except Refusal as refusal:
+        if isinstance(refusal, Contradiction):
+            return {**line, "anyway": True}
+    return plain_line(line)
 
 
 def explain(case: Case) -> list[Line] | None:
@@ -70,14 +92,28 @@ def explain(case: Case) -> list[Line] | None:
                 if mendings and not case.later:
                     break
             if mendings:  # the likeliest of those that keep the most of what followed
-                mending, wanted = max(mendings, key=lambda each: len(each[0]))
+                mending, wanted = max(mendings, key=lambda each: _kept(each[0]))
                 kept, length = _played(wanted[:floor]), len(_played(wanted))
                 rivals = [[*kept, *slips.mended(lines, edits)] for _, each in found for edits in each.alive[:_RIVALS]]
                 # The dock counts no gems, so that one slip often explains what two have caused.
                 sensed = any(line.get("source") == "dock" for line in lines)
-                complete = not floor and not sensed and plain.complete and len(plain.alive) <= _RIVALS
+                complete = not (floor or sensed or _is_uncounted_haul(case)) and plain.complete
+                complete = complete and len(plain.alive) <= _RIVALS
                 return doubts.with_rivals(case.timeline, mending, length, rivals, complete)
     return None
+
+
+def _kept(mending: list[Line]) -> tuple[int, int]:
+    """How many lines it keeps, and how many of them fit the box."""
+    return len(mending), sum("anyway" not in line for line in mending)
+
+
+def _is_uncounted_haul(case: Case) -> bool:
+    """That nothing fell is all that is known of it, so one slip often explains what two have caused."""
+    line, state = case.line or {}, case.after(case.past)
+    if line.get("do") != "open" or "found" in line or line.get("fell"):
+        return False
+    return state.players[state.setup.names.index(line["player"])].card in TAKERS
 
 
 def _played(entries: Sequence[Entry]) -> list[Line]:

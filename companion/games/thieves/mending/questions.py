@@ -28,7 +28,9 @@ def question(inquiry: Inquiry, failure: Words) -> Question:
         return Question(Topic.SEARCH, _("One moment: checking the record against the table"), (CANCEL,))
     fell, name = inquiry.line.get("anything_fell"), inquiry.line["player"]
     # A slip of the finger is the likeliest cause of a question that nobody asked for.
-    note = "" if fell is None else _("If that was a wrong tap, cancel: nothing has been recorded.")
+    note = (
+        "" if fell is None or inquiry.case.later else _("If that was a wrong tap, cancel: nothing has been recorded.")
+    )
     drawers = _tapped(inquiry) if note else ()
     if inquiry.line["do"] == "secret":
         text = _("What happened when {name} tried the secret compartment?")

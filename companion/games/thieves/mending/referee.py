@@ -7,8 +7,8 @@ from functools import reduce
 from companion.core.errors import Illegal, Refusal
 from companion.core.fields import Line
 from companion.core.messages import Words, _
-from companion.games.thieves.actions import MANY, Report
-from companion.games.thieves.mending.case import Case, explain
+from companion.games.thieves.actions import Report
+from companion.games.thieves.mending.case import Case, at_its_word, explain, is_tapped, plain_line
 from companion.games.thieves.mending.doubts import Doubts
 from companion.games.thieves.mending.guesses import Entry, entries
 from companion.games.thieves.rules import moves, rules
@@ -65,26 +65,39 @@ class SearchFor:
 Outcome = Write | AskDetails | AskHandling | SearchFor
 
 
-def check(timeline: Timeline[State], line: Line, fallen: int | None = None) -> Outcome:
-    """`fallen` is how many gems the table saw fall. Raises a Refusal for what is illegal whatever the box holds."""
+def check(timeline: Timeline[State], line: Line) -> Outcome:
+    """Raises a Refusal for what is illegal whatever the box holds."""
     state = timeline.state
     move = read_move(line, state.setup.names)
     try:
-        after = rules.play(state, move)
+        rules.play(state, move)
     except (Contradiction, NotKnown) as refusal:
         if isinstance(move, moves.Place):
             # Any question would tell the table that the app knows of an alarm in that drawer.
             return Write([{**line, "anyway": True}])
+        if isinstance(refusal, Contradiction) and is_tapped(line) and not line.get("anyway"):
+            return check(timeline, {**line, "anyway": True})
         if isinstance(refusal, Contradiction) and ("fell" in line or line.get("short") or line["do"] == "check"):
             return SearchFor(case_of(timeline, line))
         return _ask_details(case_of(timeline, line), state)
     if isinstance(move, moves.Open) and state.box and move.position and "fell" not in line:
-        assert after.turn is not None
         unknown = move.evidence.found is None and drawer_at(state.box, move.position).upper.gems is None
         witnessed = move.evidence.anything_fell is False or line.get("source") == "dock"
-        if unknown or not (witnessed or fallen == min(after.turn.fell.total, MANY)):
+        if unknown or not witnessed:
             return _ask_details(case_of(timeline, line), state)
     return Write([line])
+
+
+def overdue(timeline: Timeline[State]) -> SearchFor | None:
+    """The search for the first opening that was taken at its word against the box, once its turn is over."""
+    last = timeline.now if timeline.state.over else withheld.turn_start(timeline.now).before
+    found = None
+    for moment in last.chain()[1:] if last and timeline.state.box else ():
+        if moment.line["do"] == "forget":
+            found = None
+        elif found is None and moment.before and moment.line.get("anyway") and is_tapped(moment.line):
+            found = moment if at_its_word(moment.before.state, moment.line).get("anyway") else None
+    return SearchFor(_case_from(timeline, found)) if found else None
 
 
 def case_of(timeline: Timeline[State], line: Line | None) -> Case:
@@ -98,7 +111,10 @@ def with_details(asked: AskDetails, report: Report) -> Outcome:
     line |= ({"short": False} if line["do"] == "secret" else {}) | report.written()
     if asked.line.get("anything_fell") == bool(report.fell or report.alarm):
         line["anything_fell"] = asked.line["anything_fell"]
-    case = replace(asked.case, line=line)
+    case = asked.case
+    if is_tapped(line) and all(each["do"] in withheld.SAME_TURN for each in case.later):
+        line = at_its_word(case.after(case.past), line)
+    case = replace(case, line=line)
     try:
         return _unless_guessed(case, case.lines(case.past, [Entry(line, line)]))
     except Contradiction:
@@ -156,14 +172,19 @@ def believe(case: Case) -> Outcome:
 
 def dispute(timeline: Timeline[State], opening: Moment[State]) -> AskDetails:
     """The opening is entered again, and what followed is kept if it fits."""
+    case = _case_from(timeline, opening)
+    assert case.line is not None and opening.before is not None
+    return _ask_details(replace(case, line=without_evidence(case.line)), opening.before.state)
+
+
+def _case_from(timeline: Timeline[State], opening: Moment[State]) -> Case:
     past = entries(timeline)
     index = [index for index, entry in enumerate(past) if entry.played][opening.count - 1]
-    line = without_evidence(past[index].entered or opening.line, "anyway")
+    line = plain_line(past[index].entered or opening.line)
     later = [entry.entered for entry in past[index + 1 :] if entry.entered]
     # A Master Thief's loot is shown only with the secret compartment, so it cannot count as confirmed.
     confirmed = index if line["do"] != "secret" else _turns(past[:index])[0].entry
-    assert opening.before is not None
-    return _ask_details(Case(timeline, past[:index], line, later, confirmed), opening.before.state)
+    return Case(timeline, past[:index], line, later, confirmed)
 
 
 def past_turns(timeline: Timeline[State]) -> list[PastTurn]:

@@ -25,6 +25,8 @@ from companion.games.thieves.screens.heaps import GemCounter, HeapButton
 from companion.games.thieves.screens.role_cards import RoleCard
 from companion.games.thieves.screens.roles import ActorCard
 
+_USUAL_FALLS = Gems(1), Gems(2), Gems(3), Gems(4), Gems(0, 1), Gems(1, 1)  # three in four, in random games
+
 
 def prompt(play: DraftScreen) -> Widget:
     tracked = play.view.depth is Depth.TRACKED
@@ -62,20 +64,25 @@ def _opening(play: DraftScreen) -> Widget:
 
 
 def _fall(play: DraftScreen, drawer: Position) -> Widget:
+    """The table says what fell. For the app to say it would tell a wrong tap what its drawer holds."""
     line = play.view.choices[0] | drawer.written()
-
-    def fell(text: Words, gems: int) -> Button:
-        return Button(text, partial(play.submit, actions.Drop(line, gems)), f"fallen:{gems}", height=None)
-
-    counts = [fell(f"{gems}+" if gems == actions.MANY else str(gems), gems) for gems in range(1, actions.MANY + 1)]
-    alarms = not all(player.alarm for player in play.view.players)
+    if play.draft.anything_fell:
+        alarms = [player.name for player in play.view.players if not player.alarm]
+        return evidence(play, alarms, False, lambda said: play.submit(line | said.written()))
+    heaps = [
+        HeapButton(
+            gems, partial(play.submit, {**line, "fell": gems.written()}), f"fallen:{gems.diamond}:{gems.sapphire}"
+        )
+        for gems in _USUAL_FALLS
+    ]
+    other = Button(_("Other gems, or an alarm"), partial(play.change, anything_fell=True), "something-fell")
     return centred(
         column(
             sized(Text(play.drawer_name(drawer), theme.BODY + 1, VELVET.bright, "bold"), height=44),
             sized(nothing_fell(partial(play.submit, {**line, "anything_fell": False})), height=72),
-            sized(Text(_("Or how many gems fell?"), theme.BODY + 1), height=40),
-            grid(counts, len(counts) if portrait() else 3, BUTTON, 6),
-            sized(fell(_("An alarm fell alone"), 0), height=BUTTON) if alarms else None,
+            sized(Text(_("Or what fell?"), theme.BODY + 1), height=40),
+            grid(heaps, len(heaps) if portrait() else 3, BUTTON, 6),
+            other,
             gap=6,
             tight=True,
         ),
@@ -122,7 +129,7 @@ def _any_fakes(play: DraftScreen) -> Widget:
 
 
 def _master_thief(play: DraftScreen) -> Widget:
-    def choice(text: Words, key: str, **seen: bool) -> Button:
+    def choice(text: Words, key: str, **seen: object) -> Button:
         return Button(text, partial(play.submit, secret | seen), key)
 
     take, secret = play.view.choices
@@ -133,7 +140,7 @@ def _master_thief(play: DraftScreen) -> Widget:
         "",
         took,
         choice(_("Secret compartment: nothing fell"), "secret-nothing", anything_fell=False, short=False),
-        choice(_("Secret compartment: a ruby fell"), "secret-fell", anything_fell=True, short=False),
+        choice(_("Secret compartment: a ruby fell"), "secret-fell", fell={"ruby": 1}, short=False),
         choice(_("This drawer has no secret compartment"), "secret-short", short=True),
     )
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from companion.core.messages import Words, _, listed, ngettext
-from companion.games.thieves.actions import Drop
 from companion.games.thieves.rules import choices, lines, moves, prompts, rounds, turns, words
 from companion.games.thieves.rules.cards import ROLES, Role
 from companion.games.thieves.rules.gems import RED
@@ -68,9 +67,8 @@ def for_player(view: View, seat: int, may_act: bool) -> View:
     return replace(view, me=me, choices=own, card_choices={}, others=(), disputable=(), past_turns=())
 
 
-def is_own(view: View, move: object) -> bool:
+def is_own(view: View, line: object) -> bool:
     """A player makes the choices of their view, saying what they saw, and helps with the final count."""
-    line = move.opening if isinstance(move, Drop) else move
     if not isinstance(line, dict):
         return False
     if view.stage is Stage.COUNT:

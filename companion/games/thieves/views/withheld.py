@@ -10,11 +10,11 @@ from companion.games.thieves.rules.stages import Stage
 from companion.games.thieves.rules.state import State, paid
 from companion.records.timeline import Moment
 
-_SAME_TURN = ("place", "take", "secret", "lower", "seen", "check", *HANDLINGS)
+SAME_TURN = ("place", "take", "secret", "lower", "seen", "check", *HANDLINGS)
 
 
 def turn_start(moment: Moment[State]) -> Moment[State]:
-    while moment.before is not None and moment.line["do"] in _SAME_TURN:
+    while moment.before is not None and moment.line["do"] in SAME_TURN:
         moment = moment.before
     return moment
 
