@@ -7,7 +7,7 @@ import pytest
 from benchmarks.repair_players import Players, Witness
 from companion.core.errors import Illegal
 from companion.games.thieves.actions import Counted, Dispute, MendHandling, Report, ReportHandling
-from companion.games.thieves.mending.referee import CAUGHT_UP, GUESSED
+from companion.games.thieves.mending.referee import CAUGHT_UP, GUESSED, MENDED
 from companion.games.thieves.rules.gems import Gems
 from companion.games.thieves.rules.lines import cushions_line
 from companion.games.thieves.views.view import Disputed
@@ -81,7 +81,7 @@ def test_a_doubt_outlives_a_change_to_the_past(guessed):
 def test_explanations_that_part_later_raise_a_doubt_then_but_not_for_a_withheld_haul(start):
     # The diamonds of 1e turn up at 1s after either clockwise twist. Only one of those takes 2e's diamonds to 2s.
     game = start(header(), *SET_UP, *THIEVES, quietly("Ada", "1s"), Dispute(Disputed.OPENING), Report(found=FOUR))
-    assert (game.do(quietly("Bo", "2s")).view.notice, game.asked) == (CAUGHT_UP, None)
+    assert (game.do(quietly("Bo", "2s")).view.notice, game.asked) == (MENDED, None)
     assert doubted(game.do(quietly("Cy", "1s"))) == (BOS,)
     assert game.do(cushions_line("check", {BOS: FOUR})).view.cushions[BOS] == FOUR
 

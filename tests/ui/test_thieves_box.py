@@ -35,7 +35,7 @@ def test_the_box_stays_put_for_a_turn_a_question_and_the_cards(app, in_every_win
     taps.tap_drawer(app, {"level": 2, "side": "west"})
     app.tap("something-fell")
     assert in_every_window(lambda stand: stand.area) == at_first
-    app.shell.screen.submit({"do": "stock", "player": EIGHT[1], "level": 2, "side": "west"})
+    app.shell.screen.submit({"do": "stock", "player": EIGHT[1], "level": 2, "side": "west", "anything_fell": True})
     app.settle()
     assert taps.view_of(app).question and in_every_window(lambda stand: stand.area) == at_first
     app.tap(taps.view_of(app).question.options[-1].key)

@@ -49,7 +49,7 @@ def test_a_guess_shows_the_cushion_in_doubt_and_one_tap_confirms_it(guessed):
     assert not guessed.shows("caught up")
     assert guessed.find("cushion:Ada:black").detail == "4 diamonds"
     guessed.tap("checked")
-    assert guessed.has("share")
+    assert guessed.has("card:0:smuggler")
 
 
 def test_a_cushion_in_doubt_can_be_counted_by_hand(guessed):

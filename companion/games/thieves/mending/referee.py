@@ -20,6 +20,7 @@ from companion.records.timeline import Moment, Timeline
 
 CAUGHT_UP = _("The app has caught up with the box.")
 GUESSED = _("The app has had to guess what was missed.")
+MENDED = _("The app has made up for a move that was not entered.")
 PAST_TURNS = 16
 _IN_A_TURN = (*OPENINGS, "place", "take")
 _ASIDES = ("lower", "seen", "check", "correct", "forget")
@@ -143,8 +144,11 @@ def _unless_guessed(case: Case, lines: list[Line]) -> Outcome:
 def search(case: Case) -> Outcome:
     """The slow part. Raises a Refusal if a handling that was put in afterwards cannot fit."""
     if (lines := explain(case)) is not None:
-        in_doubt = Doubts().about(reduce(Timeline.then, lines, case.timeline))
-        return Write(lines, GUESSED if in_doubt else CAUGHT_UP)
+        mended = reduce(Timeline.then, lines, case.timeline)
+        # Whether a withheld haul is in doubt would tell something of its drawer.
+        uncounted = withheld.shown(mended.now)[1]
+        in_doubt = Doubts().about(mended).keys() - {uncounted}
+        return Write(lines, GUESSED if in_doubt else MENDED if uncounted else CAUGHT_UP)
     if case.line is None:
         raise Illegal(_("That does not fit with what has been seen since."))
     turns = _turns(case.past)
