@@ -227,7 +227,7 @@ def test_criminals_are_told_what_a_move_and_their_order_give_away():
 def test_a_pasted_list_loses_its_numbers_bullets_and_quotes():
     pasted = '1. Daglas\n2) Rockfeld\n- Montvert\n• Lago Belton\n["Silvertal", “Colle Verde”,\n* Pier 9]'
     pasted += "\n42\n5th Avenue\nCa' d'Oro\n12.Faro"
-    assert set(places.from_text(pasted)) == {
+    assert set(places.readings(pasted)[1]) == {
         *("Daglas", "Rockfeld", "Montvert", "Lago Belton", "Silvertal", "Colle Verde"),
         *("Pier 9", "42", "5th Avenue", "Ca' d'Oro", "Faro"),
     }

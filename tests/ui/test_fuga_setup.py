@@ -1,3 +1,5 @@
+import pytest
+
 from companion.games.fuga import maps
 from companion.games.fuga.demo import fuga_taps as taps
 from companion.games.fuga.rules.mapfile import bundled_map
@@ -99,6 +101,16 @@ def test_a_half_typed_list_is_kept(app):
     app.back()
     app.tap("no-map")
     assert app.find("places").text == "Abbey\nPier"
+
+
+@pytest.mark.parametrize("leave", ["save", "back"])
+def test_a_list_that_can_be_read_in_two_ways_is_shown_for_a_check(app, leave):
+    tap(app, "fuga", "board", "no-map")
+    app.type("places", "\n".join(f"{name}\tnorth of {name}" for name in NAMES))
+    app.tap(leave)
+    assert app.shows("Which of these is your list?") and app.faults() == [] and maps.load_places() == []
+    app.tap("reading:1")
+    assert maps.load_places() == NAMES and not app.has("places")
 
 
 def test_start_places_are_taken_from_the_table(app):

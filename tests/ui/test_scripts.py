@@ -85,7 +85,7 @@ def test_nor_does_it_on_a_phone():
 
 
 def test_places_are_pasted_with_the_commas_of_their_own_script():
-    assert set(places.from_text("東京、大阪，京都\nالقاهرة، دبي")) == {"東京", "大阪", "京都", "القاهرة", "دبي"}
+    assert set(places.readings("東京、大阪，京都\nالقاهرة، دبي")[0]) == {"東京", "大阪", "京都", "القاهرة", "دبي"}
 
 
 def test_what_kivy_is_left_to_draw_is_in_its_fonts():

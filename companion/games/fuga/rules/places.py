@@ -3,10 +3,13 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
+from itertools import zip_longest
 
 from companion.core import fields
 from companion.core.errors import Malformed
+from companion.core.letters import visible
 from companion.core.messages import _
 from companion.games.fuga.rules.pieces import PAWNS
 
@@ -18,7 +21,15 @@ _PLAIN = dict.fromkeys(range(0x300, 0x370), "") | str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ı": "i", "’": "'", "‘": "'", "`": "'"}
 )
 
-_LIST_MARK = re.compile(r"^(?:\(?\d+\s*[.):]\s+|\(?\d+[.)](?=[^\d\s])|\d+\s+[-–]\s+|[-–—*+•◦▪·‣●]+\s*)")
+_SEPARATOR = re.compile(r"[\t|,;،؛、，；]")
+_HEADING = re.compile(r"\s*(#+\s.*|.*:|```.*)\s*")
+_TITLES = ("name", "names", "place", "places", "nome", "nomi", "luogo", "luoghi", "ort", "orte")
+_WORDS_MARK = re.compile(r"^\s*(?:\(?\w{1,4}[.)]|o|[^\w\s])\t")  # Word puts a tab after a list's number or bullet
+# Word's own bullets are in the private range.
+_BULLET = re.compile(
+    r"^(?:[-–—*+•◦·‣\u2190-\u21ff\u25a0-\u25ff\u2610-\u2612\u2713-\u27bf\uf000-\uf0ff\s]|\[[ xX]\]|:-)+"
+)
+_NUMBER = re.compile(r"^(?:\(?\d+\s*[.):]\s+|\(?\d+[.)](?=[^\d\s])|\d+\s+[-–]\s+)")
 _QUOTES = "\"'“”„‘’‚«»"
 
 
@@ -53,19 +64,64 @@ def check_count(count: int) -> None:
         raise Malformed(_("There are too many places: the limit is {most}.").format(most=MAX_PLACES))
 
 
+def readings(text: str) -> list[list[str]]:
+    """Each way to read typed or pasted text as a list of names, the likeliest first. Each is in alphabetical order."""
+    lines = [_WORDS_MARK.sub("", line) for line in text.lstrip("\ufeff").splitlines() if not _HEADING.fullmatch(line)]
+    likeliest, *others = (
+        way for cells in _cells(list(filter(_bare, lines))) for way in _with_or_without_numbers(cells)
+    )
+    found = [_names(likeliest)]
+    for way in others:
+        with suppress(Malformed):
+            if len(names := _names(way)) >= MIN_PLACES and names not in found:
+                found.append(names)
+    return found
+
+
+def _most(truths: Iterable[object]) -> bool:
+    counted = list(map(bool, truths))
+    return 2 * sum(counted) > len(counted)
+
+
+def _cells(lines: list[str]) -> list[list[str]]:
+    """A separator may stand between names, between a table's columns, or inside a name."""
+    every = [cell for line in lines for cell in _SEPARATOR.split(line)]
+    if len(lines) < MIN_PLACES:
+        return [every]
+    whole = [] if any("\t" in line or "|" in line for line in lines) else [lines]
+    separator = next((each for each in "\t|;," if _most(each in line for line in lines)), None)
+    if separator is None:
+        return [every, *whole]
+    columns = [list(map(_bare, each)) for each in zip_longest(*(line.split(separator) for line in lines), fillvalue="")]
+    figures = [each for each in columns if _most(re.fullmatch(r"[\d.,)% ]+", cell) for cell in each)]
+    titled = any(each[0][:1].isalpha() for each in figures)
+    # A column that repeats itself holds colours or kinds.
+    varied = (each for each in columns if 2 * len({*each} - {""}) > len(each) - each.count(""))
+    names = [each[titled:] for each in varied if each not in figures]
+    if len(names) < 2:
+        return names or [every]
+    return [[cell for each in names for cell in each], *names[:2], *whole]
+
+
+def _with_or_without_numbers(cells: list[str]) -> list[list[str]]:
+    """Unless most have one, a number may be part of a name, as in "4. Novembre"."""
+    items = [item for cell in cells if (item := _bare(cell))]
+    items = items[1:] if items and key(items[0]) in _TITLES else items
+    without = [_bare(_NUMBER.sub("", item)) for item in items]
+    return [without] if _most(map(_NUMBER.match, items)) else [items, without]
+
+
 def _bare(item: str) -> str:
-    """A list's item without its number, bullet, brackets or quotes. "Pier 9", "42" and "Ca' d'Oro" stay whole."""
-    item = _LIST_MARK.sub("", item.strip().lstrip("[").rstrip("]").strip())
-    return item[1:-1].strip() if len(item) > 1 and item[0] in _QUOTES and item[-1] in _QUOTES else item
+    """Without its bullet, brackets, emphasis or quotes. "Pier 9", "42" and "Ca' d'Oro" stay whole."""
+    item = _BULLET.sub("", item).lstrip("[").strip().rstrip("]").strip("*_` ")
+    item = item[1:-1].strip() if len(item) > 1 and item[0] in _QUOTES and item[-1] in _QUOTES else item
+    return item if item.strip("|-:") and visible(item).strip() else ""
 
 
-def from_text(text: str) -> list[str]:
-    """The names in typed or pasted text, each once, in alphabetical order."""
+def _names(items: list[str]) -> list[str]:
     found: dict[str, str] = {}
-    for part in re.split(r"[\n\r\t,;،؛、，；]", text.lstrip("\ufeff")):
-        if part := _bare(part):
-            name = fields.name(part, "places")
-            found.setdefault(key(name), name)
+    for name in map(fields.typed_name, filter(None, items)):
+        found.setdefault(key(name), name)
         if len(found) > MAX_PLACES:
             check_count(len(found))
     return alphabetical(found.values())

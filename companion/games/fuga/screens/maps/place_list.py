@@ -8,6 +8,7 @@ from kivy.uix.widget import Widget
 from companion.core.errors import Refusal
 from companion.core.messages import Words
 from companion.frontends.kivy.kit.controls import Button
+from companion.frontends.kivy.kit.dialogs import Dialog, cancel_button
 from companion.frontends.kivy.kit.layout import Panel, column, portrait, row, scroll, sized, split
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.screen import Screen
@@ -18,6 +19,8 @@ from companion.games.fuga import maps
 from companion.games.fuga.rules import places
 from companion.games.fuga.screens.maps.cards import count_places
 from companion.games.fuga.screens.maps.corners import photograph
+
+_SHOWN = 8  # names of each reading
 
 
 def kept_places() -> tuple[list[str], Words]:
@@ -41,7 +44,8 @@ class PlaceListScreen(Screen):
     def __init__(self, done: Callable[[list[str]], object]) -> None:
         super().__init__()
         self._done = done
-        self._saved = self._typed = "\n".join(kept_places()[0])
+        self._names = kept_places()[0]
+        self._saved = self._typed = "\n".join(self._names)
         self._photo = _has_photo()
 
     def title(self) -> str:
@@ -90,7 +94,7 @@ class PlaceListScreen(Screen):
 
     def _count(self) -> str:
         try:
-            return count_places(len(places.from_text(self._typed)))
+            return count_places(len(places.readings(self._typed)[0]))
         except Refusal:
             return ""
 
@@ -99,27 +103,48 @@ class PlaceListScreen(Screen):
         self._photo = picture is not None
         self.update()
 
-    def _finish(self) -> None:
-        names = places.from_text(self._typed)
-        places.check_count(len(names))
-        maps.save_places(names)
-        self._saved = self._typed
-        self.shell.pop()
-        self._done(names)
-
-    def _keep(self) -> None:
-        if self._typed != self._saved and (names := places.from_text(self._typed)):
+    def _keep(self, names: list[str], then: Callable[[], object]) -> None:
+        if names and self._typed != self._saved:
             maps.save_places(names)
-            self._saved = self._typed
+            self._names, self._saved = names, self._typed
+        then()
+
+    def _check(self, then: Callable[[], object]) -> None:
+        """Saves the list. If it can be read in several ways, the owner first says which is meant."""
+        ways = [self._names] if self._typed == self._saved else places.readings(self._typed)
+        if len(ways) == 1:
+            self._keep(ways[0], then)
+            return
+        shared, dialogs = set(ways[0]).intersection(*ways), self.shell.dialogs
+        page: list[Widget] = []
+        for number, names in enumerate(ways):
+            choose = dialogs.closing(partial(self._keep, names, then))
+            shown = sorted(names, key=shared.__contains__)[:_SHOWN]  # those that tell it from the others first
+            words = Paragraph(" · ".join(shown) + " …" * (len(names) > _SHOWN))
+            page += [Button(count_places(len(names)), choose, f"reading:{number}", icon="check"), words]
+        dialogs.open(Dialog(_("Which of these is your list?"), *page, buttons=[cancel_button()], width=780))
+
+    def _finish(self) -> None:
+        def use() -> None:
+            places.check_count(len(self._names))
+            self.shell.pop()
+            self._done(self._names)
+
+        places.check_count(max(map(len, places.readings(self._typed))))
+        self._check(use)
 
     def back(self) -> None:
         """A half-typed list is kept."""
         try:
-            self._keep()
+            self._check(self.shell.pop)
         except Refusal as fault:
             self.shell.dialogs.confirm(_("The list was not saved"), fault.reason, _("Leave anyway"), self.shell.pop)
-        else:
-            self.shell.pop()
 
     def paused(self) -> None:
-        self.shell.attempt(self._keep)
+        """The system may end the app now. The likeliest reading is kept, and still to be checked."""
+
+        def keep() -> None:
+            if self._typed != self._saved and (names := places.readings(self._typed)[0]):
+                maps.save_places(names)
+
+        self.shell.attempt(keep)
