@@ -54,6 +54,8 @@ def sheet(app):
 
 @pytest.fixture
 def photograph(app, monkeypatch, lessons):
+    app.shell.settings.set("camera_learning", True)
+
     def take(frame, found, key="photo"):
         monkeypatch.setattr(recogniser, "recognise", lambda *_: Reading(tuple(found), frame.shape[1::-1]))
         point_camera_at(app, film("table", [frame]))
@@ -337,21 +339,25 @@ def open_camera_screen(app):
     app.tap("camera")
 
 
-def test_no_photo_is_kept_once_that_is_switched_off(app, photograph):
+@pytest.mark.parametrize("switched_on", [False, True])
+def test_a_photo_is_kept_only_if_the_owner_has_switched_that_on(app, photograph, switched_on):
+    app.shell.settings.set("camera_learning", None)
     open_camera_screen(app)
-    app.tap("learning")
+    if switched_on:
+        app.tap("learning")
     app.shell.home()
     app.settle()
     thieves_taps.start(app, Depth.SCORE, ["Ada", "Bo"])
     photograph(*samples.staged([BLACK, WHITE]))
     app.tap("confirm")
-    assert camera_photos.confirmed() == []
+    assert len(camera_photos.confirmed()) == switched_on
 
 
 def test_the_set_up_teaches_a_profile_that_can_be_forgotten(app):
     point_camera_at(app, film("lesson", [samples.staged([BLACK])[0]]))
     open_camera_screen(app)
     app.tap("set-up")
+    assert app.shows("The lesson keeps its photo")
     shoot(app)
     assert app.has("looks-right")
     accept_all(app)
@@ -371,7 +377,7 @@ def test_a_new_game_teaches_by_the_white_cushions_alone(app, photograph, lessons
     frame, cushions = samples.staged([BLACK, WHITE, WHITE])
     open_camera_screen(app)
     photograph(frame, cushions, "new-game")
-    assert app.shows("2 white cushions. Does each hold 8 diamonds and 2 sapphires?")
+    assert app.shows("2 white cushions. Does each hold 8 diamonds and 2 sapphires? The lesson keeps its photo")
     app.tap("confirm")
     assert [(label.centre, label.counts) for label in lessons[0]] == [
         (white.centre, {"diamond": 8, "sapphire": 2, "ruby": 0}) for white in cushions[1:]

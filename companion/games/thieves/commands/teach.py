@@ -30,7 +30,7 @@ def typed_json(data: bytes) -> object:
     "path",
     required=True,
     type=click.Path(path_type=Path),
-    help="The profile to make, or to add to.",
+    help="The profile to make, or to add to. It keeps the photos.",
 )
 @click.option("--reset", is_flag=True, help="Forget the photos that the profile has, and learn only these.")
 def command(photo_files: tuple[str, ...], path: Path, reset: bool) -> None:

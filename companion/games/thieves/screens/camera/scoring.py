@@ -44,7 +44,7 @@ def count_cushions(
 def _keep(shell: Shell, image: Array, count: PhotoCount) -> None:
     """Keeps the photo, and learns from it if it was corrected. The score never waits for that, or fails with it."""
     truth, others = count.truth(), count.not_cushions()
-    if not (truth or others) or not shell.settings.get(teach.LEARNING, True):
+    if not (truth or others) or not shell.settings.get(teach.LEARNING, False):
         return
 
     def keep() -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
-from companion.core.messages import Words
+from companion.core.messages import Words, joined
 from companion.frontends.kivy import transfer
 from companion.frontends.kivy.camera.picture import ViewfinderScreen
 from companion.frontends.kivy.camera.source import choose_camera, chosen_label
@@ -104,8 +104,8 @@ class CameraScreen(ViewfinderScreen):
                 Text(status, theme.SMALL + 1, self.palette.warning if self._trouble else None, align="left"),
                 sized(self._small(_("Forget"), reset, "reset", bool(self._taught)), width=130),
             ),
-            Switch(keep, settings.get(teach.LEARNING, True), partial(settings.set, teach.LEARNING), "learning"),
-            self._line(kept.format(count=self._confirmed), 30),
+            Switch(keep, settings.get(teach.LEARNING, False), partial(settings.set, teach.LEARNING), "learning"),
+            self._line(joined([kept.format(count=self._confirmed), _("Backups include them.")]), 30),
             row(
                 self._small(_("Learn"), learn, "learn-confirmed", self._confirmed > 0),
                 self._small(_("Export"), export, "export", self._confirmed > 0),
@@ -115,7 +115,7 @@ class CameraScreen(ViewfinderScreen):
             gap=8 if short() else 12,
         )
 
-    def _line(self, text: str, height: float) -> Widget:
+    def _line(self, text: Words, height: float) -> Widget:
         return sized(Text(text, theme.SMALL + 1, self.palette.muted), height=height)
 
     def _small(self, text: str, action: Action, key: str, offered: bool) -> Button:

@@ -22,6 +22,10 @@ from vision.reading import Cushion, Reading
 LEARNING = "camera_learning"  # the settings' key: whether confirmed photos are kept and corrections learnt
 
 
+def _keeps() -> str:
+    return _("The lesson keeps its photo, here and in backups.")
+
+
 def learn(shell: Shell, job: Callable[[], Profile], then: Action) -> None:
     """Runs a lesson behind a notice, and says how it went."""
     wait = Paragraph(_("This takes a few seconds."), align="center")
@@ -50,7 +54,8 @@ def set_up(shell: Shell, then: Action) -> None:
     def review(image: Array) -> None:
         shell.push(ReviewScreen(title, image, {}, PhotoCount, partial(confirmed, image), partial(set_up, shell, then)))
 
-    take_photo(shell, title, review, _("Lay a few gems of each kind on a black, a white and the red cushion."))
+    hint = _("Lay a few gems of each kind on a black, a white and the red cushion.")
+    take_photo(shell, title, review, f"{hint} {_keeps()}")
 
 
 def from_new_game(shell: Shell, fakes: Gems, then: Action) -> None:
@@ -75,4 +80,6 @@ def from_whites(shell: Shell, image: Array, whites: Sequence[Cushion], fakes: Ge
     ).format(count=len(whites), gems=gems_text(fakes))
     counts: Mapping[str, int] = fakes._asdict()
     job = partial(photos.learn_fakes, image, whites, counts)
-    shell.dialogs.confirm(_("Teach it your table"), question, _("Yes, learn"), partial(learn, shell, job, then))
+    shell.dialogs.confirm(
+        _("Teach it your table"), f"{question} {_keeps()}", _("Yes, learn"), partial(learn, shell, job, then)
+    )
