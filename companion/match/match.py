@@ -133,6 +133,11 @@ class Match(ABC, Generic[State, View]):
             with self._publishing():
                 self._observe(observation)
 
+    def save(self) -> None:
+        """Writes what a sensor saw while the disk refused it. Raises NotSaved if it still does."""
+        with self._publishing():
+            self._save()
+
     def close(self) -> None:
         self.closed = True
         self._outbox.clear()
@@ -152,6 +157,9 @@ class Match(ABC, Generic[State, View]):
 
     def _observe(self, observation: Any) -> None:
         raise NotImplementedError
+
+    def _save(self) -> None:
+        return None
 
     def _events(self, seat: Seat, before: View, after: View) -> Sequence[object]:
         """What happened between two of a seat's views. Made from them alone, it cannot hold a secret."""

@@ -14,6 +14,7 @@ from companion.games.thieves.rules.stages import Depth
 from companion.games.thieves.screens import entry
 from tests.following.helpers import FAKES, NAMES, Table
 from tests.match.helpers import at_once
+from tests.thieves.helpers import full_disk
 
 
 @pytest.fixture
@@ -195,3 +196,20 @@ def test_a_streams_password_is_masked_when_the_address_is_changed(app):
     assert app.find("text").text == "ada:••••@phone.invalid:8080/video" and not app.shows("hunter2")
     app.type("text", "ada:••••@phone.invalid:4747/video", enter=True)
     assert app.shell.settings.get(choice.STREAM, "") == "ada:hunter2@phone.invalid:4747/video"
+
+
+@pytest.mark.parametrize("answer", ["confirm", "leave"])
+def test_play_that_the_disk_refused_is_not_left_in_silence(app, answer):
+    screen = resumed(app)
+    table = Table(match=screen.match)
+    table.show("thief", "detective", "master_thief")
+    table.clear()
+    with full_disk():
+        table.show("jeweller", "thief", "detective")
+        assert app.shows("The app keeps trying.") and not app.has("undo") and app.faults() == []
+        app.back()
+        assert app.shell.screen is screen and app.shows("the play since the last save is lost")
+        app.tap("confirm")
+        assert app.shell.screen is screen
+    app.tap(answer)
+    assert app.shell.screen is not screen and len(table.report()["rounds"]) == (2 if answer == "confirm" else 1)

@@ -42,10 +42,15 @@ class CompanionApp(App):
         idle.tidy_between_taps()
         root.push(idle.FirstScreen())
         Window.bind(on_minimize=lambda _window: root.pause(), on_restore=lambda _window: root.resume())
+        Window.bind(on_request_close=self._closing)
         ExceptionManager.add_handler(_KeepPlaying(root))
         if root.settings.notice:
             root.toast(root.settings.notice)
         return root
+
+    def _closing(self, _window: object, **_source: object) -> bool:
+        self.root.leave(self.stop)
+        return True
 
     def load_kv(self, filename: str | None = None) -> bool:
         return False

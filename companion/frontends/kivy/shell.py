@@ -18,7 +18,8 @@ from companion.core.errors import NotSaved, Refusal, as_refusal
 from companion.core.language import chosen_language
 from companion.core.messages import Words
 from companion.frontends.kivy.kit import backdrop, motion
-from companion.frontends.kivy.kit.dialogs import Dialogs
+from companion.frontends.kivy.kit.controls import Button
+from companion.frontends.kivy.kit.dialogs import Dialog, Dialogs
 from companion.frontends.kivy.kit.drawing import Box, Drawn, paint_stale
 from companion.frontends.kivy.kit.layout import Panel, portrait, short
 from companion.frontends.kivy.kit.page import Page
@@ -93,6 +94,22 @@ class Shell(Drawn, FloatLayout):
     def home(self, then: Page | None = None) -> None:
         """Closes everything but the first screen, and opens `then` over it."""
         self._change(1, then)
+
+    def leave(self, go: Callable[[], object]) -> None:
+        """Goes at once if the open screens can save all that they hold, and else asks."""
+        try:
+            for screen in self.screens:
+                screen.save()
+        except NotSaved as refusal:
+            loss = _("If you leave now, the play since the last save is lost.")
+            buttons = [
+                Button(_("Leave anyway"), go, "leave", kind="quiet"),
+                Button(_("Stay"), lambda: None, "cancel", kind="quiet"),
+                Button(_("Try again"), partial(self.leave, go), "confirm", kind="main"),
+            ]
+            self.dialogs.open(Dialog(_("Not saved"), Paragraph(refusal.reason), Paragraph(loss), buttons=buttons))
+        else:
+            go()
 
     def _change(self, keep: int, new: Page | None) -> None:
         motion.finish()

@@ -111,6 +111,9 @@ class Page(Unstyled, BoxLayout):
     def hidden(self) -> None:
         """Another screen covers it, or it is about to close."""
 
+    def save(self) -> None:
+        """It is about to close. Raises NotSaved if something would then be lost."""
+
     def closed(self) -> None:
         """It is gone for good: let go of files, threads and clocks."""
 

@@ -141,6 +141,12 @@ class GameScreen(Screen, Generic[View]):
             self._opening = False
             self.phones.resume()
 
+    def back(self) -> None:
+        self.shell.leave(self.shell.pop)
+
+    def save(self) -> None:
+        self.match.save()
+
     def closed(self) -> None:
         self.phones.close()
         self.match.close()

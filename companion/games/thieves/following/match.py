@@ -76,6 +76,7 @@ class FollowedMatch(Match[State, FollowedView]):
             in_round=now is not None,
             last_round=bool(number) and rounds.somebody_is_out(state),
             watching=self._watching,
+            unsaved=bool(self._unsaved),
             cushion_places=self._record.timeline.notes.get("cushions"),
         )
 
@@ -89,18 +90,17 @@ class FollowedMatch(Match[State, FollowedView]):
         return () if last and last["do"] in ("undo", "redo") else tuple(map(Announced, _news(before, after)))
 
     def _undo(self, seat: Seat) -> Proposal | None:
-        if seat != TABLE or (step := self._record.timeline.done) is None:
+        if seat != TABLE or self._unsaved or (step := self._record.timeline.done) is None:
             return None
-        return Proposal(words.step(step.lines, step.after.state), [{"do": "undo"}], then=self._unsaved.clear)
+        return Proposal(words.step(step.lines, step.after.state), [{"do": "undo"}])
 
     def _redo(self, seat: Seat) -> Proposal | None:
-        return super()._redo(seat) if seat == TABLE else None
+        return super()._redo(seat) if seat == TABLE and not self._unsaved else None
 
     def _move(self, seat: Seat, move: object) -> None:
         if seat != TABLE or not isinstance(move, dict) or move.get("do") not in _TAPPED:
             raise Illegal(_("That cannot be done just now."))
-        self._record.play(*self._unsaved)
-        self._unsaved, self._trouble = [], ""
+        self._save()
         state = self._record.state
         followed.play(state, move)
         self._record.play(*(self._follower.finish(state) if move["do"] == "end" else ()), move)
@@ -138,10 +138,13 @@ class FollowedMatch(Match[State, FollowedView]):
         """Nobody has tapped, so what the disk refuses is kept and tried again."""
         self._unsaved += lines
         try:
-            self._record.play(*self._unsaved)
-            self._unsaved, self._trouble = [], ""
+            self._save()
         except NotSaved as refusal:
             self._trouble = refusal.reason
+
+    def _save(self) -> None:
+        self._record.play(*self._unsaved)
+        self._unsaved, self._trouble = [], ""
 
 
 def _replaced(moment: Moment[State]) -> dict[Cushion, Gems]:

@@ -49,6 +49,7 @@ class FollowedView:
     in_round: bool
     last_round: bool
     watching: bool | None  # None until the camera has started or failed
+    unsaved: bool  # the disk has refused what was seen since, and `note` says why
     cushion_places: object  # in the camera's picture
 
 

@@ -231,6 +231,8 @@ class FollowedScreen(GameScreen[FollowedView]):
         return row(words, sized(column(Part(repeated, others)), width=96 + 5 * (wide + 2)), play_on)
 
     def _note(self) -> Words:
+        if self.view.unsaved:
+            return joined([self.view.note, _("The app keeps trying.")])
         lost = self._lost and not self.view.table.over
         return self.view.note or (_("With no picture, tap the cards and the cushions.") if lost else self.view.hint)
 
