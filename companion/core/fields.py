@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from typing import Any, TypeVar
 
 from companion.core import letters
@@ -82,7 +83,7 @@ def required(line: Mapping[str, Any], field: str) -> Any:
     return line[field]
 
 
-def only(line: Mapping[str, Any], known: Iterable[str]) -> None:
+def only(line: Iterable[str], known: Iterable[str]) -> None:
     """Refuses a field that is not known, so that a misspelt one is never silently passed over."""
     names = tuple(known)
     for key in line:
@@ -90,6 +91,14 @@ def only(line: Mapping[str, Any], known: Iterable[str]) -> None:
             raise Malformed(
                 _("{value} is not known here. Expected: {choices}.").format(value=shown(key), choices=", ".join(names))
             )
+
+
+def not_misspelt(line: Mapping[str, Any], known: Iterable[str]) -> None:
+    """Where other fields are passed over, refuses a list or object under nearly the name of one that is missing."""
+    missing = [name for name in known if name not in line]
+    for key, value in line.items():
+        if isinstance(value, dict | list) and (meant := get_close_matches(key, missing, 1, 0.8)):
+            only([key], meant)
 
 
 def sequence(value: object, field: str, most: int) -> list[Any]:

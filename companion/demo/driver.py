@@ -21,9 +21,17 @@ from companion.frontends.kivy.home import HomeScreen
 from companion.frontends.kivy.kit import motion
 from companion.frontends.kivy.kit.drawing import forget_discarded
 from companion.frontends.kivy.shell import ESCAPE, Shell
+from companion.records import disk
 
 Point = tuple[float, float]
 FRAMES_A_SECOND = 30
+_SIGNATURE = b"companion demo"  # viewers pass over what follows a picture
+
+
+def _save(picture: Image.Image, path: Path) -> None:
+    with disk.writing(path) as file:
+        picture.save(file, "PNG", compress_level=1)
+        file.write(_SIGNATURE)
 
 
 class Finger(MotionEvent):
@@ -199,7 +207,8 @@ class Driver:
             self.on_shot(name)
         if self.screenshots is not None:
             path = self.screenshots / f"{name}.png"
-            self._saves.append(self._saver.submit(self.picture().save, path, compress_level=1))
+            disk.check_output(path, _SIGNATURE)
+            self._saves.append(self._saver.submit(_save, self.picture(), path))
 
     def faults(self) -> list[str]:
         """What does not fit on the screen as it is now."""

@@ -10,12 +10,15 @@ import numpy as np
 from PIL import Image
 
 from companion.core.errors import Refusal
-from companion.records.disk import move, saving
+from companion.records.disk import check_output, move, saving
+
+_SIGNATURE = b"\0\0\0\x16freecompanion demo"  # a box that players skip
 
 
 @contextlib.contextmanager
 def recording(path: Path, size: tuple[int, int], frames_a_second: int) -> Iterator[Callable[[Image.Image], None]]:
     """Gives a function that adds a frame. A path that cannot be written is refused before the first one."""
+    check_output(path, _SIGNATURE)
     with saving(path):
         scratch = tempfile.TemporaryDirectory(prefix=".film-", dir=path.absolute().parent)
     with scratch as folder:
@@ -44,4 +47,6 @@ def recording(path: Path, size: tuple[int, int], frames_a_second: int) -> Iterat
         if written != count:
             raise Refusal(f"{path} could not be written to its end. Is the disk full?")
         with saving(path):
+            with draft.open("ab") as file:
+                file.write(_SIGNATURE)
             move(draft, path)

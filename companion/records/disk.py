@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
 from companion.core import fields
-from companion.core.errors import Malformed, NotSaved
+from companion.core.errors import Malformed, NotSaved, Refusal
 from companion.core.messages import _
 from companion.records.text import MAX_BYTES, read_json
 
@@ -56,9 +56,7 @@ def saving(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise NotSaved(
-                _("The disk is full, so that was not saved. Make some room and try again: nothing is lost.")
-            ) from None
+            raise NotSaved(_("The disk is full, so that was not saved. Make some room and try again.")) from None
         raise NotSaved(
             _("{file} could not be saved: {cause}.").format(file=path, cause=error.strerror or error)
         ) from None
@@ -80,6 +78,19 @@ def move(path: Path, to: Path) -> None:
 
 def remove(path: Path) -> None:
     patiently(lambda: path.unlink(missing_ok=True))
+
+
+def check_output(path: Path, signature: bytes, *inputs: Path) -> None:
+    """A command writes over a file only if it ends with the command's signature, and so is its own and unchanged."""
+    with saving(path):
+        if not path.is_file() or not (size := path.stat().st_size):
+            return
+        with path.open("rb") as file:
+            file.seek(max(0, size - len(signature)))
+            if file.read() == signature and not any(each.exists() and path.samefile(each) for each in inputs):
+                return
+    words = _("{file} is there already, and is not this command’s to replace. Choose another name.")
+    raise Refusal(words.format(file=fields.printable(path)))
 
 
 def write_whole(path: Path, data: bytes, private: bool = False) -> None:

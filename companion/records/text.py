@@ -15,6 +15,8 @@ from companion.core.messages import _
 
 MAX_BYTES = 32 * 2**20
 MAX_DEPTH = 20
+# Once read, a value takes some 70 bytes, and a text is copied several times at up to 4 bytes a character.
+MAX_VALUES, MAX_LINE = 2_000_000, 8 * 2**20
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -66,6 +68,16 @@ def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
     return data
 
 
+def _check_values(data: bytes) -> None:
+    if sum(map(data.count, b",[{")) > MAX_VALUES:
+        raise Malformed(_("The file holds too many values: the limit is {most}.").format(most=MAX_VALUES))
+
+
+def _check_line(line: str) -> None:
+    if len(line) > MAX_LINE:
+        raise Malformed(_("A line or list is too long: the limit is {size} MB.").format(size=MAX_LINE // 2**20))
+
+
 def encoding_of(data: bytes) -> str:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
@@ -78,6 +90,7 @@ def encoding_of(data: bytes) -> str:
 
 def decode(data: bytes) -> str:
     """The text, with plain line ends. A character cut short at the very end becomes U+FFFD."""
+    _check_values(data)
     encoding = encoding_of(data)
     decoder = codecs.getincrementaldecoder(encoding)()
     # A flat battery can leave zeros in place of the last write, even from the middle of a character.
@@ -165,6 +178,7 @@ def as_lines(content: str) -> str:
     """JSON Lines from the same objects in one list, or each spread over several lines. Else the text itself."""
     if not (start := _NOT_LINES.match(content)):
         return content
+    _check_line(content)
     whole = content if start[1] == "[" else "[" + re.sub(r"(?m)^}(?=\s*\{)", "},", _bare(content)) + "]"
     return "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in parse_json(whole))
 
@@ -172,6 +186,7 @@ def as_lines(content: str) -> str:
 def rows_of(content: str) -> Iterator[tuple[int, str]]:
     """The rows of JSON Lines that hold something, each with its number."""
     for number, row in enumerate(content.split("\n"), 1):
+        _check_line(row)
         if (row := row.strip().lstrip("\ufeff")) and not row.startswith(_REMARK_MARKS):
             yield number, row
 

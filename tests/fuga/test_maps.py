@@ -72,8 +72,52 @@ def test_a_thousand_places_are_taken_but_not_endless_routes():
 
 
 def test_pasted_names_are_kept_once_and_in_order():
-    assert places.from_text("Pier 10\r\nÈze, pier 9;EZE\n\n  Fort   Sud ") == ["Èze", "Fort Sud", "pier 9", "Pier 10"]
+    assert places.readings("Pier 10\r\nÈze, pier 9;EZE\n\n  Fort   Sud ") == [["Èze", "Fort Sud", "pier 9", "Pier 10"]]
     assert places.key("かき") != places.key("かぎ")
+
+
+EIGHT = ["Borsa", "Ca' d'Oro", "Duomo", "Eremo", "Faro", "Lago Belton", "Pier 9", "Zecca"]
+
+
+def pasted(row, names=EIGHT):
+    return "".join(row.format(name=name, n=n, abc="abcdefghi"[n - 1]) + "\r\n" for n, name in enumerate(names, 1))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *map(pasted, ("{n}.\t{name}", "{abc})\t{name}", "\uf0b7\t{name}", "\uf0b7 {name}", "o\t{name}", "{name}\t")),
+        *map(pasted, ("**{name}**", "- **{name}**", "{n}. __{name}__", "**{n}. {name}**", "- [ ] `{name}`")),
+        *map(pasted, ("{n}\t{name}", "{name}\t0,{n}\t{n}", "{name}\tgreen", '{n},"{name}"', "{n};{name};")),
+        "No.\tWhere\n" + pasted("{n}\t{name}"),
+        "| Place | Card |\n|:---|---|\n" + pasted("| {name} | {n} |"),
+        "## Our board\nThe places:\n\n" + pasted("{name}\u200b"),
+        "\t".join(EIGHT),
+    ],
+)
+def test_a_list_from_word_a_spreadsheet_or_a_chat_is_read_as_meant(text):
+    assert places.readings(text) == [EIGHT]
+
+
+def test_a_number_in_a_name_stays():
+    names = ["4. Novembre", *EIGHT]
+    assert places.readings(pasted("{n}. {name}", names)) == [names]
+    for row in ("{name}", "{n}.\t{name}", "• {name}"):
+        assert places.readings(pasted(row, names))[0] == names
+
+
+def test_two_columns_of_words_and_a_comma_in_a_name_can_be_read_in_several_ways():
+    both, first, second = places.readings(pasted("{name}\tnear {abc}"))
+    assert (first, len(second), len(both)) == (EIGHT, 8, 16)
+    assert ["Alba, Nord", *EIGHT] in places.readings(pasted("{name}", ["Alba, Nord", *EIGHT]))
+
+
+def test_a_map_s_misspelt_key_is_refused_by_name_and_a_stranger_s_is_passed_over():
+    city = bundled_map().to_json()
+    assert read_map(city | {"author": {"name": "Ada"}, "place": "Rome"}) == bundled_map()
+    city["optoins"] = city.pop("options")
+    with pytest.raises(Malformed, match=r"optoins.*options"):
+        read_map(city)
 
 
 def test_the_bundled_map_is_ours_and_easy_to_read():

@@ -70,6 +70,9 @@ def test_roads_are_those_that_look_like_the_examples_whatever_they_are_called(tr
         ({"places": [[9000, 5]]}, "720 by 480"),
         ({"places": SPOTS, "roads": [[0, 20, "green"]]}, "0 – 20"),
         ({"places": SPOTS, "complete": "yes"}, "complete"),
+        ({"places": SPOTS, "complet": True}, "complet"),
+        ({"places": SPOTS, "road": [[0, 1, "green"]]}, '"road" is not known'),
+        ({"places": SPOTS, "format": 2}, "format 2"),
     ],
 )
 def test_bad_hints_are_refused_with_the_cause(trace, hints, words):

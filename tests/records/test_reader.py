@@ -1,5 +1,6 @@
 import codecs
 import json
+import tracemalloc
 
 import pytest
 
@@ -174,3 +175,29 @@ def test_files_that_cannot_be_read(tmp_path):
     for name, cause in {"huge": "limit is 32 MB", "gone": "no such file", ".": "folder", "x" * 300: long}.items():
         with pytest.raises(Malformed, match=cause):
             reader.read(tmp_path / name)
+
+
+NOTE = '{{"do": "note", "notes": {{"a": {}}}}}\n'
+
+
+@pytest.mark.parametrize(
+    ("row", "count"),
+    [(NOTE.format("[" + "{}," * 100 + "{}]"), 90_000), (NOTE.format('"😀' + "xy " * 9_000_000 + '"'), 1)],
+    ids=["many values", "one text"],
+)
+def test_a_huge_record_is_refused_before_it_fills_the_memory(row, count):
+    data = encode(record()[:1]) + row.encode() * count
+    tracemalloc.start()
+    try:
+        with pytest.raises(Malformed, match="the limit is"):
+            reader.parse(data)
+        assert tracemalloc.get_traced_memory()[1] < 10 * len(data)
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("game", ["thieves", "fuga"])
+def test_misspelt_options_are_refused_and_not_played_with_the_defaults(game):
+    first = {"optons" if key == "options" else key: value for key, value in record(game)[0].items()}
+    with pytest.raises(Malformed, match=r"optons.*options"):
+        outcome(encode([first]))

@@ -37,11 +37,13 @@ def test_a_film_that_breaks_off_leaves_the_old_one(tmp_path):
 
     path = tmp_path / "films" / "demo.mp4"
     path.parent.mkdir()
-    path.write_text("the old one")
+    with recording(path, (64, 64), 30) as add:
+        add(Image.new("RGB", (64, 64), "red"))
+    old = path.read_bytes()
     with pytest.raises(Refusal, match="stop"), recording(path, (64, 64), 30) as add:
         add(Image.new("RGB", (64, 64)))
         raise Refusal("stop")
-    assert list(path.parent.iterdir()) == [path] and path.read_text() == "the old one"
+    assert list(path.parent.iterdir()) == [path] and path.read_bytes() == old
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ import click
 
 from companion.frontends.doctor import checks, report
 from companion.frontends.kivy import launch
+from companion.records import disk
 
 
 @click.command()
@@ -20,6 +21,7 @@ from companion.frontends.kivy import launch
 )
 def command(path: Path) -> None:
     """Check this device, and save a report with no names or secrets in it. The status is 1 if there is trouble."""
+    disk.check_output(path, report.SIGNATURE)
     # OpenCV complains of each camera that is not there.
     os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
     os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")

@@ -12,6 +12,7 @@ from companion.core.messages import Message, Words
 from companion.records import disk
 
 FILE = "table-companion-report.txt"
+SIGNATURE = b"\nEnd of the report of Table Companion.\n"
 MARKS = {"good": "ok", "note": "note", "trouble": "TROUBLE"}
 
 
@@ -53,4 +54,4 @@ def save(findings: Mapping[Message, Finding], path: Path) -> None:
         details = [*map(_blanked, filter(None, (finding.says, finding.advice))), *finding.facts]
         lines += ["", f"{topic!s}: {MARKS[finding.state]}", *(f"  {detail}" for detail in details)]
     with disk.saving(path):
-        path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+        path.write_bytes(("\n".join(lines) + "\n").encode() + SIGNATURE)

@@ -21,6 +21,7 @@ from vision.arrays import Array
 from vision.board import places, roads
 
 MAX_EXAMPLES, MAX_COLOURS = 100, 8
+_SIGNATURE = b"companion trace"  # viewers pass over what follows a picture
 _INKS = (60, 200, 60), (255, 130, 40), (220, 60, 200), (0, 200, 255)
 
 Pixel = Annotated[float, forms.between(0.0, 100_000.0)]
@@ -54,6 +55,8 @@ def command(photo: str, hints_file: str, as_json: bool, draw: Path | None) -> No
         raise SystemExit(1) from None
 
     def trace(file: str) -> dict[str, Any]:
+        if draw:
+            disk.check_output(draw, _SIGNATURE, Path(file))
         with refusals():
             picture = photos.read_photo(file)
         spots = np.array(hints.places)
@@ -64,9 +67,8 @@ def command(photo: str, hints_file: str, as_json: bool, draw: Path | None) -> No
             spots = np.concatenate([spots, places.propose(picture, spots)[0].round(1)])
         found = [*hints.roads, *roads.propose(picture, spots, hints.roads)]
         if draw:
-            disk.write_whole(
-                draw, photos.encode(_drawn(picture, spots, found), ".png" if draw.suffix.lower() == ".png" else ".jpg")
-            )
+            kind = ".png" if draw.suffix.lower() == ".png" else ".jpg"
+            disk.write_whole(draw, photos.encode(_drawn(picture, spots, found), kind) + _SIGNATURE)
         return {"places": spots.tolist(), "roads": found}
 
     each_file(
@@ -75,7 +77,10 @@ def command(photo: str, hints_file: str, as_json: bool, draw: Path | None) -> No
 
 
 def _read_hints(path: Path) -> Hints:
-    hints = forms.read(read_json(path), "hints", Hints)
+    given = fields.fields(read_json(path), "hints")
+    fields.check_format({"format": fields.FORMAT} | given)
+    fields.only(given, ("places", "complete", "roads", "format", "file"))  # what it printed can be given back
+    hints = forms.read(given, "hints", Hints)
     if not hints.places:
         raise Malformed(_("The hints need at least one place."))
     for start, end, _colour in hints.roads:

@@ -61,6 +61,7 @@ class Setup:
 
 
 def read_header(header: Line) -> Setup:
+    fields.not_misspelt(header, ("options", "places", "layout", "players", "computer"))
     options = read_options(header.get("options"))
     given = fields.required(header, "map")
     network = None if given is None else Network(read_map(given), options.reach)

@@ -27,6 +27,7 @@ def read_map(value: object, roadless: bool = False) -> CityMap:
     given = fields.fields(value, "map")
     if "format" in given:
         fields.check_format(given)
+    fields.not_misspelt(given, ("places", "roads", "options", "scenery"))
     spots = read_places(given)
     names = places.index(spot.name for spot in spots)
     roads: dict[tuple[frozenset[str], Colour], Road] = {}

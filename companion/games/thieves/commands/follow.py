@@ -11,6 +11,8 @@ from companion.games.thieves.following import film, words
 from companion.games.thieves.rules.game import RULES
 from companion.records import disk, journal
 
+_SIGNATURE = journal.encode([{"do": "note", "notes": {"written_by": "companion follow"}}])
+
 
 @click.command("follow")
 @click.argument("video", metavar="VIDEO")
@@ -25,17 +27,17 @@ from companion.records import disk, journal
 @click.option("--record", type=click.Path(dir_okay=False, path_type=Path), help="Write the game's record there.")
 def command(video: str, setup: Path, as_json: bool, record: Path | None) -> None:
     """Follow a game of Master Thieves in a video from a fixed camera above the table."""
-    if record and record.exists() and any(given.exists() and record.samefile(given) for given in (Path(video), setup)):
-        raise click.UsageError("--record would overwrite the video or the set-up file.")
 
     def follow(file: str) -> film.FilmedGame:
+        if record:
+            disk.check_output(record, _SIGNATURE)
         try:
             table = film.read_setup(setup)
         except Refusal as refusal:
             raise Refusal(joined([setup.name, refusal.reason], ": ")) from None
         game = film.FilmedGame(table.header, film.sights(Path(file), table))
         if record:
-            disk.write_whole(record, journal.encode(game.lines))
+            disk.write_whole(record, journal.encode(game.lines) + _SIGNATURE)
         return game
 
     batch.each_file([video], as_json, follow, film.FilmedGame.report, _text)

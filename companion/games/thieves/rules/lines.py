@@ -71,6 +71,7 @@ def cushions_line(do: str, cushions: Mapping[Cushion, Gems]) -> Line:
 
 
 def read_header(line: Line) -> Setup:
+    fields.not_misspelt(line, ("options", "sides"))
     names = _names(fields.required(line, "players"))
     options = fields.fields(line.get("options", {}), "options")
     fields.only(options, ("box", "handle_after_drop", "fakes", "show_hands"))
