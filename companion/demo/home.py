@@ -33,6 +33,7 @@ def play(driver: Driver) -> None:
     driver.shot("home-damaged")
     driver.tap("cancel")
     driver.tap("tab:players")
+    driver.tap("of:master-thieves")
     driver.tap("player:Ada")
     driver.shot("home-chart")
     driver.tap("names")

@@ -74,7 +74,7 @@ class Journal:
         if self._appendable and self._is_as_we_left_it():
             self._add(data)
         else:
-            disk.write_whole(self.path, self._content + data)
+            disk.write_whole(self.path, self._content + data, private=True)
         self._content += data
         self._appendable = True
         if not self._marked:

@@ -89,7 +89,7 @@ def pasted(row, names=EIGHT):
         *map(pasted, ("{n}.\t{name}", "{abc})\t{name}", "\uf0b7\t{name}", "\uf0b7 {name}", "o\t{name}", "{name}\t")),
         *map(pasted, ("**{name}**", "- **{name}**", "{n}. __{name}__", "**{n}. {name}**", "- [ ] `{name}`")),
         *map(pasted, ("{n}\t{name}", "{name}\t0,{n}\t{n}", "{name}\tgreen", '{n},"{name}"', "{n};{name};")),
-        "No.\tWhere\n" + pasted("{n}\t{name}"),
+        "Our board\nNo.\tWhere\n" + pasted("{n}\t{name}"),
         "| Place | Card |\n|:---|---|\n" + pasted("| {name} | {n} |"),
         "## Our board\nThe places:\n\n" + pasted("{name}\u200b"),
         "\t".join(EIGHT),

@@ -161,6 +161,12 @@ def test_when_nothing_fits_it_asks_neutrally_and_then_believes_the_table(game, a
     assert [player.black for player in game.state.players] == [Gems(), Gems(2), Gems()]
 
 
+def test_a_word_that_nothing_can_explain_is_asked_about_once(game):
+    game.do(opens("Ada", "2w", fell={"diamond": 7}, fell_alarm="Bo")).go_on()
+    assert (game.answer("unknown").asked, game.view.players[1].black) == (None, Gems(7))
+    assert not game.go_on().asked
+
+
 @pytest.mark.parametrize(("move", "stage"), [(Undo(), Stage.REVEAL), (Answer("cancel"), Stage.OPEN)])
 def test_a_result_is_dropped_if_the_game_has_moved_on(slow, move, stage):
     slow.do(move).runner.finish()

@@ -27,7 +27,7 @@ def play(_elapsed):
         app.dispatch("on_resume")
         seen = [app.root.screen.in_game, Window.allow_screensaver, Window.allow_vkeyboard, goes_on, dp(100)]
         print(json.dumps([*seen, sp(100), type(Window._win).__module__]))
-        app.stop()
+        Window.dispatch("on_request_close")
         return False
 
 def prepare(real=launch.prepare):

@@ -38,19 +38,6 @@ def full(app):
     return app
 
 
-def test_the_screen_is_the_same_whatever_the_box_holds(app):
-    pictures = []
-    for side in ("north", "east"):
-        taps.start(app, Depth.TRACKED, NAMES)
-        stock(app, 3, side)
-        swipe(app, do="flip", axis="north-south")
-        # In the first game this drawer is long and has four diamonds underneath; in the second it has none.
-        taps.tap_drawer(app, {"level": 1, "side": "north"})
-        pictures.append((app.texts(), app.keys(), app.picture().tobytes()))
-        app.back()
-    assert pictures[0] == pictures[1]
-
-
 @pytest.mark.parametrize("said", ["nothing-fell", "fallen:4:0"])
 def test_a_wrong_tap_and_its_undoing_look_the_same_whatever_lies_under_the_drawer(app, said):
     pictures = []
@@ -58,12 +45,12 @@ def test_a_wrong_tap_and_its_undoing_look_the_same_whatever_lies_under_the_drawe
         taps.start(app, Depth.TRACKED, NAMES)
         stock(app, 3, side)
         swipe(app, do="flip", axis="north-south")
+        # In the first game this drawer is long and has four diamonds underneath; in the second it has none.
         taps.tap_drawer(app, {"level": 1, "side": "north"})
-        for key in (said, "undo"):
-            app.tap(key)
+        for key in (said, "undo", "back"):
             pictures.append((app.texts(), app.keys(), app.picture().tobytes()))
-        app.back()
-    assert pictures[:2] == pictures[2:]
+            app.tap(key)
+    assert pictures[:3] == pictures[3:]
 
 
 def test_a_prompt_to_cancel_shows_the_drawer_that_was_tapped(full):

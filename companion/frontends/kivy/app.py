@@ -1,7 +1,7 @@
 """The Kivy application: the window, pause and resume, and the last resort after a fault."""
 
 from kivy.app import App
-from kivy.base import ExceptionHandler, ExceptionManager
+from kivy.base import ExceptionHandler, ExceptionManager, stopTouchApp
 from kivy.core.window import Window
 from kivy.utils import platform
 
@@ -49,7 +49,7 @@ class CompanionApp(App):
         return root
 
     def _closing(self, _window: object, **_source: object) -> bool:
-        self.root.leave(self.stop)
+        self.root.leave(stopTouchApp)
         return True
 
     def load_kv(self, filename: str | None = None) -> bool:

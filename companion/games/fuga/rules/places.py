@@ -1,11 +1,12 @@
 """Place names: when two spellings are one place, and the order in which they are listed."""
 
+import csv
 import re
 import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from companion.core import fields
 from companion.core.errors import Malformed
@@ -23,13 +24,15 @@ _PLAIN = dict.fromkeys(range(0x300, 0x370), "") | str.maketrans(
 
 _SEPARATOR = re.compile(r"[\t|,;،؛、，；]")
 _HEADING = re.compile(r"\s*(#+\s.*|.*:|```.*)\s*")
-_TITLES = ("name", "names", "place", "places", "nome", "nomi", "luogo", "luoghi", "ort", "orte")
+_TITLES = ("name", "names", "place", "places", "nome", "nomi", "luogo", "luoghi", "ort")
 _WORDS_MARK = re.compile(r"^\s*(?:\(?\w{1,4}[.)]|o|[^\w\s])\t")  # Word puts a tab after a list's number or bullet
 # Word's own bullets are in the private range.
 _BULLET = re.compile(
     r"^(?:[-–—*+•◦·‣\u2190-\u21ff\u25a0-\u25ff\u2610-\u2612\u2713-\u27bf\uf000-\uf0ff\s]|\[[ xX]\]|:-)+"
 )
 _NUMBER = re.compile(r"^(?:\(?\d+\s*[.):]\s+|\(?\d+[.)](?=[^\d\s])|\d+\s+[-–]\s+)")
+_FIGURE = re.compile(r"[-+]?[\d.,)% ]+(?:E[-+]\d+)?")
+_LONGEST_ROW = 100_000  # within what `csv` takes
 _QUOTES = "\"'“”„‘’‚«»"
 
 
@@ -86,18 +89,22 @@ def _most(truths: Iterable[object]) -> bool:
 def _cells(lines: list[str]) -> list[list[str]]:
     """A separator may stand between names, between a table's columns, or inside a name."""
     every = [cell for line in lines for cell in _SEPARATOR.split(line)]
-    if len(lines) < MIN_PLACES:
+    if len(lines) < 2:
         return [every]
     whole = [] if any("\t" in line or "|" in line for line in lines) else [lines]
-    separator = next((each for each in "\t|;," if _most(each in line for line in lines)), None)
+    separators = "\t|;," if len(lines) >= MIN_PLACES else "\t|"
+    separator = next((each for each in separators if _most(each in line for line in lines)), None)
     if separator is None:
         return [every, *whole]
-    columns = [list(map(_bare, each)) for each in zip_longest(*(line.split(separator) for line in lines), fillvalue="")]
-    figures = [each for each in columns if _most(re.fullmatch(r"[\d.,)% ]+", cell) for cell in each)]
-    titled = any(each[0][:1].isalpha() for each in figures)
+    rows = (next(csv.reader([line[:_LONGEST_ROW]], delimiter=separator)) for line in lines)
+    columns = [list(map(_bare, each)) for each in zip_longest(*rows, fillvalue="")]
+    figures = [each for each in columns if _most(map(_FIGURE.fullmatch, each))]
+    # A word above a column's figures is its title, and the table starts below it.
+    above = (enumerate(takewhile(lambda cell: not _FIGURE.fullmatch(cell), each), 1) for each in figures)
+    start = max((row for cells in above for row, cell in cells if cell), default=0)
     # A column that repeats itself holds colours or kinds.
     varied = (each for each in columns if 2 * len({*each} - {""}) > len(each) - each.count(""))
-    names = [each[titled:] for each in varied if each not in figures]
+    names = [each[start:] for each in varied if each not in figures]
     if len(names) < 2:
         return names or [every]
     return [[cell for each in names for cell in each], *names[:2], *whole]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import pairwise
 
 from companion.core.errors import Illegal, Refusal
 from companion.core.fields import Line
@@ -91,13 +92,14 @@ def check(timeline: Timeline[State], line: Line) -> Outcome:
 
 def overdue(timeline: Timeline[State]) -> SearchFor | None:
     """The search for the first opening that was taken at its word against the box, once its turn is over."""
-    last = timeline.now if timeline.state.over else withheld.turn_start(timeline.now).before
-    found = None
-    for moment in last.chain()[1:] if last and timeline.state.box else ():
-        if moment.line["do"] == "forget":
+    moments, found = timeline.now.chain(), None
+    end = len(moments) if timeline.state.over else withheld.turn_start(timeline.now).count
+    for before, moment in pairwise(moments) if timeline.state.box else ():
+        line = moment.line
+        if "forget" in (line["do"], before.line.get("do")):  # the app has given in to the table already
             found = None
-        elif found is None and moment.before and moment.line.get("anyway") and is_tapped(moment.line):
-            found = moment if at_its_word(moment.before.state, moment.line).get("anyway") else None
+        elif found is None and moment.count < end and line.get("anyway") and is_tapped(line):
+            found = moment if at_its_word(before.state, line).get("anyway") else None
     return SearchFor(_case_from(timeline, found)) if found else None
 
 

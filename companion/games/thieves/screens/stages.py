@@ -81,7 +81,7 @@ def _fall(play: DraftScreen, drawer: Position) -> Widget:
             sized(Text(play.drawer_name(drawer), theme.BODY + 1, VELVET.bright, "bold"), height=44),
             sized(nothing_fell(partial(play.submit, {**line, "anything_fell": False})), height=72),
             sized(Text(_("Or what fell?"), theme.BODY + 1), height=40),
-            grid(heaps, len(heaps) if portrait() else 3, BUTTON, 6),
+            grid(heaps, 3, BUTTON, 6),
             other,
             gap=6,
             tight=True,

@@ -34,7 +34,7 @@ class ChaseScreen(EndingScreen):
         self._rounds, self._feats = tale.rounds(view), tale.feats(view)
 
     def title(self) -> Words:
-        return _("The story of the chase")
+        return _("The story of the chase") if self._view.winner else _("No winner")
 
     def sheet(self, tall: bool) -> Widget:
         view = self._view
