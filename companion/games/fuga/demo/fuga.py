@@ -160,7 +160,7 @@ def _own_board(driver: Driver) -> None:
     driver.shot("fuga-count")
     driver.tap("done")
     free = [place for place in taps.secrets(driver).public.places if place not in taps.secrets(driver).pawns.values()]
-    taps.open_view(driver)
+    taps.open_view(driver, PIN)
     for place in (free[12], free[20]):
         taps.touch(driver, place)
         if place == free[20]:
@@ -189,11 +189,13 @@ def _without_a_map(driver: Driver) -> None:
     driver.tap("save")
     taps.at_the_table(driver, "behind_screen:True", "enter_start:True")
     driver.tap("start")
+    for digit in PIN:
+        driver.tap(f"digit:{digit}")
     for name in names[:10:5]:
         taps.touch(driver, name)
     driver.shot("fuga-start")
     driver.tap("start")
-    taps.open_view(driver)
+    taps.open_view(driver, PIN)
     taps.touch(driver, names[2])
     driver.tap("via")
     taps.touch(driver, names[10])
