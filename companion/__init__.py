@@ -5,7 +5,7 @@ Every module here is internal and may change. The public interface is the `compa
 
 import os
 
-__all__: list[str] = []
+import companion.games  # noqa: F401 - lists the games for the layers below, which may not import them
 
 # Otherwise Windows can take many seconds to open a camera. OpenCV sees only what is set before it is loaded.
 os.environ.setdefault("OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS", "0")

@@ -1,11 +1,13 @@
 import os
 from pathlib import Path
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from companion.core import registry
+from companion.core.game import GAMES
+from companion.frontends.plugins import PLUGINS, register
 from companion.records import occasion
 
 settings.register_profile(
@@ -32,10 +34,13 @@ def stopwatch(monkeypatch):
 
 
 @pytest.fixture
-def third_game(monkeypatch):
+def third_game():
     """Adds the game in tests/which_hand by the one line that a game needs."""
-    monkeypatch.setattr(registry, "FOLDERS", [*registry.FOLDERS, "tests.which_hand"])
-    return registry.games()["which-hand"]
+    from tests.which_hand.plugin import PLUGIN
+
+    with mock.patch.dict(GAMES), mock.patch.dict(PLUGINS):
+        register(PLUGIN)
+        yield PLUGIN.game
 
 
 @pytest.fixture(scope="module")

@@ -14,7 +14,7 @@ from companion.devices import cameras, speech
 from companion.devices.dock import link
 from companion.devices.dock import settings as dock_settings
 from companion.devices.dock.ports import PortInfo, SerialPorts
-from companion.frontends.doctor import checks, report
+from companion.frontends import doctor
 from companion.records.settings import Settings
 from vision import sources
 from vision.sources import NoPicture, Trouble
@@ -67,22 +67,22 @@ def board(monkeypatch):
 )
 def test_each_state_of_the_camera_has_its_advice(pictures, found, monkeypatch):
     monkeypatch.setattr(cameras, "system", lambda: webcam(*pictures))
-    assert found in words(checks.camera())
+    assert found in words(doctor.camera())
 
 
 def test_a_port_is_opened_only_if_the_owner_uses_the_dock(board):
-    assert ("switch the dock on" in words(checks.dock()), board) == (True, [])
+    assert ("switch the dock on" in words(doctor.dock()), board) == (True, [])
     dock_settings.save(dock_settings.DockSettings(on=True))
-    assert (checks.dock().state, board) == ("trouble", ["COM7"])
+    assert (doctor.dock().state, board) == ("trouble", ["COM7"])
 
 
 def test_the_data_folder_is_really_written_to_and_left_as_it_was(home, monkeypatch):
-    assert checks.data_folder().state == "good"
+    assert doctor.data_folder().state == "good"
     assert not [path for path in home.rglob("*") if path.is_file()]
-    monkeypatch.setattr(checks, "LEAST_ROOM_MB", 10**9)
-    assert "trouble: Only" in words(checks.data_folder())
+    monkeypatch.setattr(doctor, "LEAST_ROOM_MB", 10**9)
+    assert "trouble: Only" in words(doctor.data_folder())
     monkeypatch.setenv("COMPANION_HOME", f"{os.devnull}/games")
-    assert "could not be saved" in words(checks.data_folder())
+    assert "could not be saved" in words(doctor.data_folder())
 
 
 def test_a_missing_voice_is_named(tmp_path, monkeypatch):
@@ -90,17 +90,17 @@ def test_a_missing_voice_is_named(tmp_path, monkeypatch):
     (tmp_path / "espeak").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     assert speech.languages(["en", "it", "de"]) == ["en", "it"]
-    assert "no voice for Deutsch. On Debian" in words(checks.voice())
+    assert "no voice for Deutsch. On Debian" in words(doctor.voice())
 
 
 def test_a_check_that_fails_or_hangs_stops_no_other(monkeypatch):
     never = threading.Event()
-    monkeypatch.setattr(checks, "voice", lambda: {}["Ada's PIN"])
-    monkeypatch.setattr(checks, "dock", never.wait)
-    each = checks.checks(None)
+    monkeypatch.setattr(doctor, "voice", lambda: {}["Ada's PIN"])
+    monkeypatch.setattr(doctor, "dock", never.wait)
+    each = doctor.checks(None)
     assert each[_("Speech")]().facts == ("KeyError",)
     assert "trouble: Nothing can be drawn" in words(each[_("Graphics")]())
-    monkeypatch.setattr(checks, "PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(doctor, "TIMEOUT_SECONDS", 0.01)
     assert "no answer" in words(each[_("Dock")]())
     never.set()
 
@@ -116,10 +116,10 @@ def test_nothing_leaves_the_device_and_nothing_private_is_in_the_report(tmp_path
         (home / "dock.json").write_text(json.dumps({"format": 1, "on": "Ada"}))
     reached, connect = [], socket.create_connection
     monkeypatch.setattr(socket, "create_connection", lambda to, *rest: reached.append(to[0]) or connect(to, *rest))
-    monkeypatch.setattr(checks, "addresses", lambda _host: ["192.168.7.7"])
+    monkeypatch.setattr(doctor, "addresses", lambda _host: ["192.168.7.7"])
     monkeypatch.setattr(cameras, "system", lambda: webcam(grey(90)))
-    findings = {topic: check() for topic, check in checks.checks(["Mesa"]).items()}
-    report.save(findings, tmp_path / "report")
+    findings = {topic: check() for topic, check in doctor.checks(["Mesa"]).items()}
+    doctor.save_report(findings, tmp_path / "report")
     saved, shown = (tmp_path / "report").read_text("utf-8"), " ".join(map(words, findings.values()))
     assert (reached, board) == (["127.0.0.1"], [])
     assert "Ada" in shown and "192.168.7.7" in shown

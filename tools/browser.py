@@ -14,7 +14,7 @@ from playwright.sync_api import Browser, Locator, sync_playwright
 HOST = "tablet.test"
 _FLAGS = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server", "--disable-gpu"]
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")  # the first has no windows to pay for
-_PATIENCE_SECONDS = 90
+_TIMEOUT_SECONDS = 90
 _PAWNS_LOADED = """Promise.all([...document.querySelectorAll(".token")].map((each) => {
   return Object.assign(new Image(), {src: each.style.backgroundImage.slice(5, -2)}).decode();
 }))"""
@@ -75,7 +75,7 @@ class Handset:
         self.context.close()
 
     def wait(self, until: Callable[[], object]) -> None:
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
         while not until():
             if self.errors or time.monotonic() > deadline:
                 raise TimeoutError(f"still waiting, with {self.errors} on a page that shows {self.text()!r}")

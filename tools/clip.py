@@ -5,7 +5,6 @@ It is an animated WebP, since GitHub plays a repository's pictures in place and 
 
 import contextlib
 import sys
-from importlib import import_module
 from pathlib import Path
 
 from PIL import Image
@@ -35,7 +34,7 @@ def _filmed(scene: str) -> list[tuple[Image.Image, int]]:
 
     with scratch_home(), contextlib.closing(Filmer(record)) as filmer:
         filmer.on_shot = shots.append
-        import_module(SCENES[scene]).play(filmer)
+        SCENES[scene](filmer)
     return runs
 
 

@@ -13,12 +13,12 @@ from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
+from companion.core.game import GAMES
 from companion.core.language import DOMAIN, LANGUAGES
-from companion.core.registry import FOLDERS
 
-ROOT = Path(__file__).parent.parent
+ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = ROOT / "companion"
-OWNERS = [PACKAGE, *(ROOT.joinpath(*folder.split(".")) for folder in FOLDERS)]
+OWNERS = [PACKAGE, *(game.folder for game in GAMES.values())]
 TRANSLATED = [code for code in LANGUAGES if code != "en"]
 
 

@@ -1,11 +1,11 @@
-"""What a game offers to the rest of the app."""
+"""What a game offers to the records and the match, and the list of games."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
-from types import ModuleType
-from typing import Any, Generic, Literal, Protocol, TypeVar, cast
+from pathlib import Path
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
+from companion.core import fields
 from companion.core.fields import Line
 from companion.core.messages import Words, _
 
@@ -49,21 +49,20 @@ class Rules(Protocol[State]):
 
 @dataclass(frozen=True)
 class Game:
-    """The `GAME` in a game's `__init__.py`. All the rest loads on first use, which keeps the app's start short."""
+    """The `GAME` in a game's `__init__.py`."""
 
     name: str  # in a record's header
     title: str
     blurb: Words
-    package: str
-    rules_module: str = "game"  # with RULES
+    folder: Path  # with locale/ and page/
+    load_rules: Callable[[], Rules[Any]]  # it imports them, so the first screen need not
     scored: bool = False
     has_pin: Callable[[Line], bool] = lambda _header: False  # then its record is in no backup until it is over
-    commands: tuple[str, ...] = ()  # each a module in commands/, with a click `command`
-    scenes: tuple[str, ...] = ()  # each a module in demo/, with `play(driver)`
 
-    def part(self, module: str) -> ModuleType:
-        return import_module(f"{self.package}.{module}")
 
-    @property
-    def rules(self) -> Rules[Any]:
-        return cast("Rules[Any]", self.part(self.rules_module).RULES)
+GAMES: dict[str, Game] = {}  # by name; `companion.games` fills it
+
+
+def game_of(header: Line) -> Game:
+    fields.check_format(header)
+    return GAMES[fields.choice(fields.required(header, "game"), "game", GAMES)]

@@ -3,9 +3,10 @@
 import gettext
 import locale
 import os
-from importlib import resources
+from pathlib import Path
 
-from companion.core import fields, registry
+from companion.core import fields
+from companion.core.game import GAMES
 from companion.core.messages import Words
 
 DOMAIN = "companion"
@@ -16,8 +17,8 @@ class Language:
     def __init__(self, code: str = "en") -> None:
         self.code = code if code in LANGUAGES else "en"
         self._catalogue = gettext.NullTranslations()
-        for package in ("companion", *registry.FOLDERS):
-            compiled = resources.files(package).joinpath(f"locale/{self.code}/LC_MESSAGES/{DOMAIN}.mo")
+        for folder in (Path(__file__).parents[1], *(game.folder for game in GAMES.values())):
+            compiled = folder / "locale" / self.code / "LC_MESSAGES" / f"{DOMAIN}.mo"
             if compiled.is_file():
                 with compiled.open("rb") as file:
                     self._catalogue.add_fallback(gettext.GNUTranslations(file))

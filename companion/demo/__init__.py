@@ -1,22 +1,27 @@
-"""Scenes that play the real screens. Each module has `play(driver)`, which starts on the home screen. Internal."""
+"""Scenes that play the real screens. Each starts on the first screen."""
 
 import contextlib
 import os
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from companion.core.registry import games
 from companion.devices import cameras
+from companion.frontends.plugins import PLUGINS
 from companion.records.disk import HOME_VARIABLE
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-SCENES = {name: f"{game.package}.demo.{name}" for game in games().values() for name in game.scenes}
-SCENES["home"] = f"{__name__}.home"
+
+def _play_home(driver: Any) -> None:
+    from companion.demo import home
+
+    home.play(driver)
+
+
+SCENES = {name: play for plugin in PLUGINS.values() for name, play in plugin.scenes.items()} | {"home": _play_home}
 
 
 @contextlib.contextmanager
@@ -54,5 +59,5 @@ def play_scene(
         with contextlib.closing(Filmer(film, screenshots) if film else Driver(screenshots)) as driver:
             inspector = Inspector(driver.shell, driver.settle, every_window, other_scales)
             driver.on_shot, driver.on_tap = inspector.at_shot, inspector.after_tap
-            import_module(SCENES[name]).play(driver)
+            SCENES[name](driver)
     return inspector.report()

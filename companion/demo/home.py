@@ -1,15 +1,14 @@
 """Between games: the first screen, the history, the rules and the settings."""
 
-from companion.core.registry import games
 from companion.demo import past
 from companion.demo.driver import Driver
+from companion.frontends.plugins import PLUGINS
 
 NAMES = ("Ada", "Bo", "Cy", "Dorotea", "Maximiliane von Hohenberg", "Giovanni Battista Rossi", "Søren", "Zoë")
 
 
 def play(driver: Driver) -> None:
-    shown = [game.name for game in games().values() if game.scenes]
-    first, last = shown[0], shown[-1]
+    first, *_others, last = PLUGINS
     for week in range(10):
         past.store(past.made_up(first, NAMES[: 3 + week % 3], week), 7 * week)
     past.store(past.made_up(last, NAMES[:3], 1), 66)

@@ -10,13 +10,14 @@ import numpy as np
 from PIL import Image
 
 from companion.core.errors import Refusal
+from companion.demo.driver import FRAMES_A_SECOND
 from companion.records.disk import check_output, move, saving
 
 _SIGNATURE = b"\0\0\0\x16freecompanion demo"  # a box that players skip
 
 
 @contextlib.contextmanager
-def recording(path: Path, size: tuple[int, int], frames_a_second: int) -> Iterator[Callable[[Image.Image], None]]:
+def recording(path: Path, size: tuple[int, int]) -> Iterator[Callable[[Image.Image], None]]:
     """Gives a function that adds a frame. A path that cannot be written is refused before the first one."""
     check_output(path, _SIGNATURE)
     with saving(path):
@@ -24,7 +25,7 @@ def recording(path: Path, size: tuple[int, int], frames_a_second: int) -> Iterat
     with scratch as folder:
         draft = Path(folder) / "film.mp4"
         # OpenCV's wheels can read H.264 but not write it.
-        writer = cv2.VideoWriter(str(draft), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*"mp4v"), frames_a_second, size)
+        writer = cv2.VideoWriter(str(draft), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*"mp4v"), FRAMES_A_SECOND, size)
         if not writer.isOpened():
             raise Refusal(f"{path} cannot be made: this OpenCV has no MPEG-4 encoder.")
         count, last, pixels = 0, None, np.zeros((0, 0, 3), np.uint8)

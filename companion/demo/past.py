@@ -6,15 +6,14 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from companion.core.fields import Line
-from companion.core.registry import games
+from companion.frontends.plugins import PLUGINS
 from companion.records import disk, journal
 
 FIRST_EVENING = datetime(2024, 1, 5, 20, 15)
 
 
 def made_up(game: str, names: Sequence[str], seed: int) -> list[Line]:
-    """A whole game, from the demo/past.py in its folder."""
-    return list(games()[game].part("demo.past").made_up(names, seed))
+    return PLUGINS[game].made_up(names, seed)
 
 
 def store(record: Sequence[Line], day: int, note: str = "") -> Path:

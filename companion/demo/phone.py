@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from companion.core.fields import Line
 from companion.frontends.web.addresses import LOOPBACK
 
-_PATIENCE_SECONDS = 120
+_TIMEOUT_SECONDS = 120
 _CALL_SECONDS = 3
 
 
@@ -58,7 +58,7 @@ class Phone:
             self._socket.shutdown(socket.SHUT_RDWR)
 
     def _connect(self) -> HTTPConnection:
-        return HTTPConnection(LOOPBACK, self._url.port, _PATIENCE_SECONDS)
+        return HTTPConnection(LOOPBACK, self._url.port, _TIMEOUT_SECONDS)
 
     def _keep_calling(self) -> None:
         with suppress(OSError, HTTPException):

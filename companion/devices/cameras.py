@@ -4,7 +4,6 @@ import contextlib
 import sys
 import threading
 from collections.abc import Iterator
-from importlib import import_module
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, NoReturn
@@ -37,7 +36,13 @@ def system() -> Any:
     """What has this system's `cameras` and `Camera`. Ask for it on the UI thread, as Android's must be loaded there."""
     if _unplugged.is_set():
         return SimpleNamespace(cameras=dict, Camera=_absent)
-    return import_module("companion.devices.android.camera" if on_android() else "vision.sources")
+    if on_android():
+        from companion.devices.android import camera
+
+        return camera
+    from vision import sources
+
+    return sources
 
 
 def _absent(_name: str) -> NoReturn:

@@ -13,9 +13,8 @@ from typing import Any, Generic, Self
 
 from companion.core.errors import Illegal, Stale, as_refusal
 from companion.core.fields import Line
-from companion.core.game import State
+from companion.core.game import State, game_of
 from companion.core.messages import Words, _
-from companion.core.registry import game_of
 from companion.match.jobs import Job, Runner
 from companion.match.seats import TABLE, Agree, Consent, Decline, Redo, Seat, SeatView, Undo, Update, View
 from companion.records.occasion import Occasion, checked_note, identity, moment, occasion_of

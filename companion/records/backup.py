@@ -16,8 +16,8 @@ from pathlib import Path
 
 from companion.core import fields
 from companion.core.errors import Malformed, NotSaved, Refusal
+from companion.core.game import game_of
 from companion.core.messages import Words, _, ngettext
-from companion.core.registry import game_of
 from companion.records import disk, journal, reader, settings, text
 
 MAX_FILES = 50_000
@@ -87,7 +87,7 @@ def _is_under_a_pin(data: bytes) -> bool:
     with contextlib.suppress(Refusal):
         record = reader.parse(data)
         game = game_of(record.header)
-        return game.has_pin(record.header) and not game.rules.summary(record.replay().state).over
+        return game.has_pin(record.header) and not game.load_rules().summary(record.replay().state).over
     return False
 
 

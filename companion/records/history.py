@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 
 from companion.core import fields
 from companion.core.errors import Malformed, Refusal
-from companion.core.game import Summary
+from companion.core.game import GAMES, Summary, game_of
 from companion.core.language import Language
 from companion.core.messages import Words, _
-from companion.core.registry import game_of, games
 from companion.records import disk, latest, reader, text
 from companion.records.journal import Journal
 from companion.records.occasion import Occasion, checked_note, moment, occasion_of
@@ -176,7 +175,7 @@ def _from_cache(file: _File, row: object) -> Game | None:
             [str(id_), int() | None as seconds, until, str(note)],
             list(people),
         ] if (
-            game in games()
+            game in GAMES
             and (started := _time(when))
             and all(isinstance(name, str) for name in players + winners)
             and all(name in players for name in people)

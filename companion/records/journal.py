@@ -15,8 +15,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 from companion.core import fields
 from companion.core.errors import Refusal
 from companion.core.fields import Line
+from companion.core.game import game_of
 from companion.core.messages import _
-from companion.core.registry import game_of
 from companion.records import disk, latest, reader, text
 
 

@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from companion.core.errors import Refusal
-from companion.core.registry import games
+from companion.core.game import GAMES
 from companion.records import disk
 
 _FILE = ".last-played.json"
@@ -30,4 +30,4 @@ def games_played() -> set[str]:
         files = " ".join(os.listdir(disk.games_folder()))  # noqa: PTH208 (a Path for each would slow the start)
     except OSError:
         return set()
-    return {name for name in games() if f"-{name}-" in files}
+    return {name for name in GAMES if f"-{name}-" in files}

@@ -7,9 +7,8 @@ from typing import Any, Generic
 
 from companion.core.errors import Illegal
 from companion.core.fields import FORMAT, Line
-from companion.core.game import State
+from companion.core.game import State, game_of
 from companion.core.messages import Words, _
-from companion.core.registry import game_of
 from companion.records.disk import games_folder
 from companion.records.journal import Journal, as_stored
 from companion.records.occasion import TIMED, Stopwatch, now
@@ -38,12 +37,12 @@ class OpenRecord(Generic[State]):
     @classmethod
     def start(cls, header: Line) -> OpenRecord[Any]:
         header = as_stored({"format": FORMAT, **header, "started": now(), TIMED: True})
-        timeline = Timeline.start(game_of(header).rules, header)
+        timeline = Timeline.start(game_of(header).load_rules(), header)
         return cls(Journal.create(games_folder(), header), timeline)
 
     @classmethod
     def unsaved(cls, header: Line) -> OpenRecord[Any]:
-        return cls(_Nowhere(), Timeline.start(game_of(header).rules, as_stored(header)))
+        return cls(_Nowhere(), Timeline.start(game_of(header).load_rules(), as_stored(header)))
 
     @classmethod
     def resume(cls, path: Path) -> OpenRecord[Any]:

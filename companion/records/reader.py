@@ -12,8 +12,8 @@ from typing import Any
 from companion.core import fields
 from companion.core.errors import Malformed, Refusal
 from companion.core.fields import Line
+from companion.core.game import game_of
 from companion.core.messages import Words, _
-from companion.core.registry import game_of
 from companion.records import text
 from companion.records.timeline import MAX_LINES, Forecast, Timeline, too_long
 
@@ -48,7 +48,7 @@ class Record:
     def _timeline(self) -> Timeline[Any]:
         number = self.lines[0][0]
         try:
-            timeline = Timeline.start(game_of(self.header).rules, self.header)
+            timeline = Timeline.start(game_of(self.header).load_rules(), self.header)
             for number, line in self.lines[1:]:  # noqa: B007 - the refusal below names the line
                 timeline = timeline.then(line)
         except Refusal as refusal:

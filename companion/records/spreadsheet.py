@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterable
 
+from companion.core.game import GAMES
 from companion.core.language import Language
-from companion.core.registry import games
 from companion.records.history import Entry, Game
 from companion.records.standings import results
 
@@ -37,7 +37,7 @@ def to_csv(entries: Iterable[Entry], language: Language) -> bytes:
             writer.writerow([started, "", "damaged", "", "", "", "", record, "", ""])
             continue
         status = "copy" if entry.copy else "finished" if entry.summary.over else "unfinished"
-        game = [started, games()[entry.game].title, status, entry.summary.round]
+        game = [started, GAMES[entry.game].title, status, entry.summary.round]
         kept = [record, entry.occasion.minutes, entry.occasion.note and as_text(entry.occasion.note)]
         for name, result in results(entry):
             outcome = (result.score, int(result.won)) if entry.counts else ("", "")

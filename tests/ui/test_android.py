@@ -150,8 +150,9 @@ def test_a_permission_s_answer_arrives_on_our_thread(app, tablet, monkeypatch, a
 def test_the_start_gives_a_private_data_folder_and_the_tablet_s_language(tablet, java, tmp_path, monkeypatch):
     from companion.devices.android import start
 
-    loaded = []
-    monkeypatch.setattr(start, "import_module", loaded.append)
+    (tmp_path / "usb4a").mkdir()
+    (tmp_path / "usb4a" / "usb.py").touch()
+    monkeypatch.syspath_prepend(tmp_path)
     activity = java.autoclass().mActivity
     activity.getFilesDir().getAbsolutePath.return_value = str(tmp_path / "files")
     activity.getCacheDir().getAbsolutePath.return_value = str(tmp_path / "cache")
@@ -160,7 +161,7 @@ def test_the_start_gives_a_private_data_folder_and_the_tablet_s_language(tablet,
     assert disk.data_folder() == tmp_path / "files" / "data"
     assert system_language() == "de"
     assert Path(tempfile.mkdtemp()).is_relative_to(tmp_path / "cache")
-    assert "usb4a.usb" in loaded
+    assert sys.modules.pop("usb4a").usb is sys.modules.pop("usb4a.usb")
 
 
 def test_the_save_dialog_is_given_the_name_as_a_java_string(tablet, java):

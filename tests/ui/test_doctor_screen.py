@@ -1,14 +1,14 @@
 import threading
 
 from companion.devices import cameras
-from companion.frontends.doctor import checks, report
-from companion.frontends.doctor.report import Finding
+from companion.frontends import doctor
+from companion.frontends.doctor import Finding
 from companion.frontends.kivy import transfer
 
 
 def test_findings_show_as_they_come_and_then_the_report_can_be_saved(app, monkeypatch, tmp_path):
     answer = threading.Event()
-    monkeypatch.setattr(checks, "photos", lambda: answer.wait() and Finding("trouble", "[b]Ada[/b]", "Do this."))
+    monkeypatch.setattr(doctor, "photos", lambda: answer.wait() and Finding("trouble", "[b]Ada[/b]", "Do this."))
     monkeypatch.setattr(transfer, "export", lambda _shell, _title, name, write: write(tmp_path / name))
     app.tap("settings")
     app.tap("device")
@@ -20,4 +20,4 @@ def test_findings_show_as_they_come_and_then_the_report_can_be_saved(app, monkey
     app.settle()
     assert app.shows("Do this.") and app.faults() == []
     app.tap("report")
-    assert "Photos: TROUBLE" in (tmp_path / report.FILE).read_text("utf-8")
+    assert "Photos: TROUBLE" in (tmp_path / "table-companion-report.txt").read_text("utf-8")

@@ -7,9 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from random import Random
 
-from companion.core.registry import game_of
+from companion.core.game import game_of
 from companion.demo import past
 from companion.demo.phone import Phone
+from companion.frontends.plugins import PLUGINS
 from companion.frontends.web.addresses import LOOPBACK
 from companion.frontends.web.server import PhoneServer
 from companion.games.fuga import seating
@@ -49,9 +50,9 @@ class Served:
         self.start()
 
     def start(self):
-        opener = game_of(reader.read(self.path).replay().header).part("match")
-        self.match = self.do(opener.resume, self.path, at_once, Random(1))
-        self.server = self.do(PhoneServer, self.match, self.thread.submit, LOOPBACK, 0)
+        plugin = PLUGINS[game_of(reader.read(self.path).replay().header).name]
+        self.match = self.do(plugin.resume, self.path, at_once, Random(1))
+        self.server = self.do(PhoneServer, self.match, plugin.page(), self.thread.submit, LOOPBACK, 0)
 
     def stop(self):
         self.do(self.server.close)

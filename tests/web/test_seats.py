@@ -19,7 +19,7 @@ from companion.demo.phone import Phone
 from companion.frontends.web import addresses, limits, server
 from companion.frontends.web.passes import Passes
 from companion.frontends.web.server import PhoneServer
-from companion.games.fuga.page import FugaPage
+from companion.games.fuga.page.page import FugaPage
 from companion.games.fuga.rules.pieces import Side, Strength
 from companion.records import backup, disk, history, journal
 from tests.fuga.town import BOTH_HIDE, NAMES, TOWN, line
@@ -127,7 +127,7 @@ def test_a_secrets_file_of_this_format_opens_and_a_later_one_is_left_alone(serve
     served.do(served.server.close)
     file.write_text('{"format": 2}')
     with pytest.raises(Refusal, match="newer than this app"):
-        served.do(PhoneServer, served.match, print, addresses.LOOPBACK, 0)
+        served.do(PhoneServer, served.match, FugaPage(), print, addresses.LOOPBACK, 0)
     assert file.read_text() == '{"format": 2}'
 
 

@@ -12,7 +12,8 @@ from typing import Any
 from unittest.mock import Mock
 
 from companion.core.errors import Refusal
-from companion.core.registry import game_of
+from companion.core.game import game_of
+from companion.frontends.plugins import PLUGINS
 from companion.frontends.web.addresses import LOOPBACK
 from companion.frontends.web.listener import Listener, head_of
 from companion.frontends.web.server import PhoneServer
@@ -52,8 +53,9 @@ def send(data: bytes, stored: Callable[[str, bytes], Path]) -> None:
     where, *rows = data.split(b"\n")
     name, lines = _RECORDS.get(where[:1], _RECORDS[b"t"])
     path = stored("games/game.jsonl", b"".join(_rows(name)[:lines]))
-    match = game_of(reader.read(path).header).part("match").resume(path, lambda _job, _done: None, Random(1))
-    server = PhoneServer(match, lambda action: action(), LOOPBACK, 0)
+    plugin = PLUGINS[game_of(reader.read(path).header).name]
+    match = plugin.resume(path, lambda _job, _done: None, Random(1))
+    server = PhoneServer(match, plugin.page(), lambda action: action(), LOOPBACK, 0)
     try:
         seats = list(server.seats)
         head = b"".join(row + b"\r\n" for row in rows if not row.startswith((b"{", b"[")))

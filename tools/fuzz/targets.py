@@ -13,8 +13,9 @@ from random import Random
 from typing import NamedTuple
 
 from companion.core.errors import Refusal
+from companion.core.game import game_of
 from companion.core.language import Language
-from companion.core.registry import game_of
+from companion.frontends.plugins import PLUGINS
 from companion.records import backup, disk, reader, spreadsheet
 from companion.records.history import History
 from companion.records.settings import Settings
@@ -70,10 +71,10 @@ def _record(data: bytes) -> None:
     for view in ("table", "all"):
         json.dumps(timeline.rules.report(timeline.state, view), allow_nan=False)
         _GERMAN.say(timeline.rules.describe(timeline.state, view)).encode()
-    game, path = game_of(timeline.header), stored("games/game.jsonl", data)
+    plugin, path = PLUGINS[game_of(timeline.header).name], stored("games/game.jsonl", data)
     (history := History(_GERMAN)).read_more()
     spreadsheet.to_csv(history.entries(), _GERMAN)
-    match, page = game.part("match").resume(path, lambda _job, _done: None, Random(1)), game.part("page").PAGE()
+    match, page = plugin.resume(path, lambda _job, _done: None, Random(1)), plugin.page()
     try:
         for seat in ("table", *page.seats(match.view("table").game)):
             json.dumps(page.show(match.view(seat)), default=_GERMAN.say, allow_nan=False)

@@ -3,7 +3,6 @@
 import os
 import shutil
 import tempfile
-from importlib import import_module
 from pathlib import Path
 
 from jnius import autoclass
@@ -23,4 +22,4 @@ def prepare_environment() -> None:
     scratch.mkdir(parents=True, exist_ok=True)
     tempfile.tempdir = str(scratch)
     # It looks up the app's own Java classes as it loads, and the dock's thread cannot see those.
-    import_module("usb4a.usb")
+    import usb4a.usb  # noqa: F401

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from kivy.graphics.texture import Texture
 
-from companion.core.game import Game
 from companion.core.messages import Words
 from companion.frontends.kivy.kit import theme
+from companion.frontends.kivy.kit.controls import Action
 from companion.frontends.kivy.kit.drawing import Box, draw_icon
+from companion.frontends.kivy.kit.page import Page
 from companion.frontends.kivy.kit.theme import VELVET, Colour, Palette
 
 
@@ -19,7 +20,7 @@ class SensorPage(NamedTuple):
     key: str
     text: Words
     icon: str
-    screen: str  # "module:Class" inside the game's folder, loaded on first use
+    screen: Callable[[], Page]
 
 
 def _plain_badge(box: Box) -> None:
@@ -34,9 +35,4 @@ class Cover:
     title_size: float = theme.TITLE
     draw_badge: Callable[[Box], object] = _plain_badge  # in the history's list
     sensors: tuple[SensorPage, ...] = ()
-    practice: str = ""  # "module:Class" of its practice round, which is given the way to a real game
-
-
-def cover_of(game: Game) -> Cover:
-    cover: Cover = game.part("screens.cover").COVER
-    return cover
+    practice: Callable[[Action], Page] | None = None  # it is given the way to a real game

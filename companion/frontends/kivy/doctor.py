@@ -6,8 +6,8 @@ from kivy.graphics import Color, Rectangle
 from kivy.uix.widget import Widget
 
 from companion.core.messages import Message
-from companion.frontends.doctor import checks, report
-from companion.frontends.doctor.report import Finding
+from companion.frontends import doctor
+from companion.frontends.doctor import Finding
 from companion.frontends.kivy import graphics, transfer
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
@@ -36,7 +36,7 @@ class _Mark(Drawn):
 class DoctorScreen(Screen):
     def __init__(self) -> None:
         super().__init__()
-        self._checks = checks.checks(graphics.describe())
+        self._checks = doctor.checks(graphics.describe())
         self._found: dict[Message, Finding] = {}
         self._started = False
 
@@ -92,4 +92,6 @@ class DoctorScreen(Screen):
 
     def _save(self) -> None:
         findings = {topic: self._found[topic] for topic in self._checks}
-        transfer.export(self.shell, _("Save a report"), report.FILE, partial(report.save, findings))
+        transfer.export(
+            self.shell, _("Save a report"), "table-companion-report.txt", partial(doctor.save_report, findings)
+        )

@@ -1,5 +1,6 @@
 """The first screen: resume a game, or choose one."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -8,20 +9,19 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
-from companion.core.game import Game, Summary
+from companion.core.game import GAMES, Game, Summary, game_of
 from companion.core.messages import Words
-from companion.core.registry import game_of, games
 from companion.frontends.kivy import routes
-from companion.frontends.kivy.cover import cover_of
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable
 from companion.frontends.kivy.kit.drawing import draw_plate, inset
 from companion.frontends.kivy.kit.layout import column, portrait, row, sized, split
-from companion.frontends.kivy.kit.page import Part
+from companion.frontends.kivy.kit.page import Page, Part
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import TARGET, WHITE, look, mixed
 from companion.frontends.kivy.kit.words import _, listed, say
+from companion.frontends.plugins import PLUGINS
 from companion.records import disk, reader
 from companion.records.latest import games_played, last_played
 
@@ -45,7 +45,7 @@ class Lid(Tappable):
 
     def __init__(self, game: Game, action: Action) -> None:
         super().__init__(action, game.name)
-        self.cover, self.text, self.detail = cover_of(game), game.title, say(game.blurb)
+        self.cover, self.text, self.detail = PLUGINS[game.name].cover(), game.title, say(game.blurb)
 
     def draw(self) -> None:
         cover, palette, screens = self.cover, self.cover.palette, look.palette
@@ -99,20 +99,30 @@ class HomeScreen(Screen):
 
     def body(self) -> Widget:
         played = games_played()
-        shelf = (self._shelved(game, new=game.name not in played) for game in games().values())
+        shelf = (self._shelved(game, new=game.name not in played) for game in GAMES.values())
         return column(Part(lambda: self._unfinished, self._resume), split(*shelf, gap=14), gap=14)
 
     def _shelved(self, game: Game, new: bool) -> Widget:
         """Its practice round is loud until the game has been played here, and stays for guests."""
-        lid, cover, screens = Lid(game, partial(routes.new_game, self.shell, game)), cover_of(game), look.palette
+        lid, cover, screens = Lid(game, partial(self._new_game, game)), PLUGINS[game.name].cover(), look.palette
         if not cover.practice:
             return lid
         look.palette = cover.palette
         words = _("New to it? Learn by playing, in 3 minutes") if new else _("Learn by playing")
-        practise = partial(routes.practise, self.shell, game)
+        practise = partial(self._practise, game, cover.practice)
         button = Button(words, practise, f"practise:{game.name}", kind="main" if new else "quiet", icon="hint")
         look.palette = screens
         return column(lid, button, gap=8)
+
+    def _new_game(self, game: Game) -> None:
+        PLUGINS[game.name].screens().new_game(self.shell, None, {})
+
+    def _practise(self, game: Game, practice: Callable[[Action], Page]) -> None:
+        def play_for_real() -> None:
+            self.shell.home()
+            self._new_game(game)
+
+        self.shell.push(practice(play_for_real))
 
     # These screens load on first use, which keeps the start short.
 

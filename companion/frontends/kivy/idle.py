@@ -9,10 +9,10 @@ from kivy.base import EventLoop
 from kivy.clock import Clock
 from kivy.core.window import Window
 
-from companion.core.registry import games
 from companion.frontends.kivy.home import HomeScreen
 from companion.frontends.kivy.kit import motion
 from companion.frontends.kivy.shell import Shell
+from companion.frontends.plugins import PLUGINS
 
 _AFTER_A_FRAME = 0.05  # seconds: the frame is out, and the next tap is some way off
 _YOUNG = 3000  # new objects that are worth a round of their own
@@ -38,9 +38,8 @@ class FirstScreen(HomeScreen):
 
 
 def _load_games() -> None:
-    for game in games().values():
-        if paint_ahead := getattr(game.part("screens.entry"), "paint_ahead", None):
-            paint_ahead()
+    for plugin in PLUGINS.values():
+        plugin.screens().paint_ahead()
 
 
 def _set_code_aside(_nothing: None) -> None:

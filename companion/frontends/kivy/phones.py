@@ -17,6 +17,7 @@ from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import TARGET, look
 from companion.frontends.kivy.kit.words import _, ngettext
 from companion.frontends.kivy.shell import Shell
+from companion.frontends.plugins import PLUGINS
 from companion.frontends.web.addresses import addresses
 from companion.frontends.web.passes import Passes
 from companion.match.seats import TABLE, Seat
@@ -80,7 +81,8 @@ class Phones:
     def _switch_on(self) -> "PhoneServer":
         from companion.frontends.web.server import PhoneServer
 
-        self.server = PhoneServer(self._match, self._shell.soon, self._shell.phones_host, changed=self._update)
+        page = PLUGINS[self._match.game.name].page()
+        self.server = PhoneServer(self._match, page, self._shell.soon, self._shell.phones_host, changed=self._update)
         return self.server
 
     def _switch_off(self) -> None:

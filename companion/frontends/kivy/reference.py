@@ -6,10 +6,8 @@ from kivy.metrics import dp
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 
-from companion.core.game import Game
+from companion.core.game import GAMES, Game
 from companion.core.messages import Words
-from companion.core.registry import games
-from companion.frontends.kivy.cover import cover_of
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button, segments
 from companion.frontends.kivy.kit.drawing import Drawn, draw_icon
@@ -19,6 +17,7 @@ from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, text_height
 from companion.frontends.kivy.kit.theme import TARGET
 from companion.frontends.kivy.kit.words import _
+from companion.frontends.plugins import PLUGINS
 
 
 class Point(Drawn, BoxLayout):
@@ -42,9 +41,9 @@ class ReferenceScreen(Screen):
 
     def __init__(self, game: Game | None = None, *, alone: bool = True) -> None:
         super().__init__()
-        self._game, self._alone = game or next(iter(games().values())), alone and game is not None
-        self.palette = cover_of(self._game).palette
-        self._text = self._game.part("reference")
+        self._game, self._alone = game or next(iter(GAMES.values())), alone and game is not None
+        self.palette = PLUGINS[self._game.name].cover().palette
+        self._text = PLUGINS[self._game.name].reference()
         self._sections = self._text.sections()
         self._chapter = 0
 
@@ -56,7 +55,7 @@ class ReferenceScreen(Screen):
         chapters = [self._chapter_button(index, title) for index, title in enumerate(titles)]
         page = Part(lambda: self._chapter, lambda chapter: self._page(titles[chapter]))
         page = Panel(page, pad=16 if short() else 26)
-        names = {game.name: game.title for game in games().values()}
+        names = {game.name: game.title for game in GAMES.values()}
         choice = None if self._alone else segments(names, self._game.name, self._switch, "rules")
         if portrait():
             return column(choice, grid(chapters, 3, TARGET, gap=6), page)
@@ -83,4 +82,4 @@ class ReferenceScreen(Screen):
         self.update()
 
     def _switch(self, game: str) -> None:
-        self.shell.replace(ReferenceScreen(games()[game], alone=False))
+        self.shell.replace(ReferenceScreen(GAMES[game], alone=False))

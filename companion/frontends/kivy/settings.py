@@ -6,10 +6,8 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.core.language import LANGUAGES
-from companion.core.registry import games
 from companion.devices.android import on_android
 from companion.frontends.kivy import FULL_SCREEN, backup, display, routes, sounds
-from companion.frontends.kivy.cover import cover_of
 from companion.frontends.kivy.kit import dialogs, motion, theme
 from companion.frontends.kivy.kit.controls import Button, Switch, segments
 from companion.frontends.kivy.kit.files import readable
@@ -18,6 +16,7 @@ from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph
 from companion.frontends.kivy.kit.theme import BUTTON, TARGET, look
 from companion.frontends.kivy.kit.words import _
+from companion.frontends.plugins import PLUGINS
 from companion.records import disk
 
 TEXT_SCALES = (0.8, 0.9, 1.0, 1.15, 1.3, 1.5)
@@ -75,8 +74,8 @@ class SettingsScreen(Screen):
     def _sensors(self) -> Widget:
         buttons = [
             Button(page.text, partial(routes.show_sensor, self.shell, page.key), page.key, icon=page.icon)
-            for game in games().values()
-            for page in cover_of(game).sensors
+            for plugin in PLUGINS.values()
+            for page in plugin.cover().sensors
         ]
         return self._group(_("Optional sensors"), row(*buttons, height=BUTTON))
 

@@ -48,8 +48,7 @@ def language_of(request: Request) -> Language:
 
 def assets(game: Game) -> dict[str, Path]:
     """By name. A request only ever picks from this list."""
-    own = Path(str(game.part("page").__file__)).parent
-    folders = _KIVYS / "fonts", _KIVYS / "pictures", _KIVYS / "pictures" / "cards", _STATIC, own
+    folders = _KIVYS / "fonts", _KIVYS / "pictures", _KIVYS / "pictures" / "cards", _STATIC, game.folder / "page"
     return {path.name: path for folder in folders for path in folder.iterdir() if path.suffix in _TYPES}
 
 

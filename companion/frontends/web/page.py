@@ -1,4 +1,4 @@
-"""What a game supplies for its page: `PAGE` in its `page` package, beside `page.js` and `page.css`."""
+"""What a game supplies for its page: a `Page`, and `page.js` and `page.css` in its page/ folder."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping

@@ -37,13 +37,14 @@ class PhoneServer:
     def __init__(
         self,
         match: Match[Any, Any],
+        page: Page[Any],
         soon: Callable[[Callable[[], object]], object],
         host: str,
         port: int | None = None,
         changed: Callable[[], object] = lambda: None,
     ) -> None:
         self._match, self._soon, self._changed = match, soon, changed
-        self._page: Page[Any] = match.game.part("page").PAGE()
+        self._page = page
         self.seats: dict[Seat, Words] = {**self._page.seats(match.view(TABLE).game), TABLE: _("The table")}
         self.pages = dict.fromkeys(self.seats, 0)  # how many are open at each seat
         self._made: dict[tuple[Seat, str], int] = {}  # the latest moves by their names, with the version after each

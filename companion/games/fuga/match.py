@@ -268,9 +268,6 @@ class FugaMatch(Match[State, FugaView]):
         self._plan = _Plan(self._record.timeline.now, plan.lines if plan else (), refusal.reason)
 
 
-resume = FugaMatch.resume
-
-
 def _seal(timeline: Timeline[State]) -> str:
     """Of the PIN, unless it has been lifted. Release 1.0 listed the salts of lifted ones in the settings."""
     seal = seating.read(timeline.header).pin

@@ -4,9 +4,8 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
-from companion.core.game import LEFT
+from companion.core.game import GAMES, LEFT
 from companion.core.messages import joined
-from companion.core.registry import games
 from companion.frontends.kivy import routes
 from companion.frontends.kivy.history.note import ask_note
 from companion.frontends.kivy.history.rows import dotted, duration, progress, when
@@ -45,7 +44,7 @@ def open_menu(shell: Shell, entry: Entry, changed: Action) -> None:
     note = partial(_once_read, shell, entry, lambda: ask_note(shell, history.PastGame(entry.path), changed))
     shell.dialogs.open(
         dialogs.Dialog(
-            games()[entry.game].title,
+            GAMES[entry.game].title,
             Paragraph(facts, colour=look.palette.muted, align="center"),
             _players(entry),
             Paragraph(entry.occasion.note, colour=look.palette.bright, align="center") if entry.occasion.note else None,

@@ -5,8 +5,7 @@ from datetime import datetime
 
 from kivy.metrics import dp
 
-from companion.core.registry import games
-from companion.frontends.kivy.cover import cover_of
+from companion.core.game import GAMES
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Tappable
 from companion.frontends.kivy.kit.drawing import Box, draw_icon, inset
@@ -14,6 +13,7 @@ from companion.frontends.kivy.kit.files import readable
 from companion.frontends.kivy.kit.text import draw_text, text_width
 from companion.frontends.kivy.kit.theme import Colour
 from companion.frontends.kivy.kit.words import _, listed, ngettext
+from companion.frontends.plugins import PLUGINS
 from companion.records.history import Damaged, Entry, Game
 
 ROW_HEIGHT = 68
@@ -68,7 +68,7 @@ class GameRow(Tappable):
     def __init__(self, entry: Entry, action: Callable[[], object]) -> None:
         super().__init__(action, f"game:{readable(entry.path.name)}", size_hint_y=None, height=dp(ROW_HEIGHT))
         self.entry = entry
-        self.text = games()[entry.game].title if isinstance(entry, Game) else _("This record cannot be opened")
+        self.text = GAMES[entry.game].title if isinstance(entry, Game) else _("This record cannot be opened")
         self.detail = progress(entry) if isinstance(entry, Game) else readable(entry.path.name)
 
     def draw(self) -> None:
@@ -102,7 +102,7 @@ class GameRow(Tappable):
         if isinstance(self.entry, Damaged):
             draw_icon("warning", x, y, dp(32), self.palette.warning)
         else:
-            cover_of(games()[self.entry.game]).draw_badge(box)
+            PLUGINS[self.entry.game].cover().draw_badge(box)
 
     def _draw_pair(self, box: Box, head: str, detail: str, ink: Colour) -> None:
         x, y, width, height = box

@@ -11,7 +11,7 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
-from companion.core.registry import games
+from companion.core.game import GAMES
 from companion.frontends.kivy import transfer
 from companion.frontends.kivy.history import menus
 from companion.frontends.kivy.history.charts import BAR_HEIGHT, ScoreChart, WinsBar
@@ -48,7 +48,7 @@ class HistoryScreen(Screen):
     def _game(self) -> str:
         """Until another is chosen, the one that was won last."""
         won = (entry.game for entry in self.entries or () if isinstance(entry, Game) and entry.counts)
-        return self._chosen_game or next(won, next(iter(games())))
+        return self._chosen_game or next(won, next(iter(GAMES)))
 
     def title(self) -> str:
         return _("History")
@@ -124,7 +124,7 @@ class HistoryScreen(Screen):
 
     def body(self) -> Widget:
         tabs = {ALL: _("All games"), UNFINISHED: _("Unfinished"), PLAYERS: _("Wins and scores")}
-        titles = {game.name: game.title for game in games().values()}
+        titles = {game.name: game.title for game in GAMES.values()}
         return column(
             segments(tabs, self._tab, self._open_tab, "tab"),
             Part(
@@ -160,7 +160,7 @@ class HistoryScreen(Screen):
             return Panel(Text(note, theme.LARGE, self.palette.muted))
         if self._tab != PLAYERS:
             return self._paged(self._rows(ROW_HEIGHT), self._game_row)
-        scored = games()[self._game].scored
+        scored = GAMES[self._game].scored
         chart_height = 400 if scored and portrait() else 0
         bars = self._paged(self._rows(BAR_HEIGHT, TARGET + 2 * theme.GAP + chart_height), self._wins_bar)
         return split(bars, sized(Part(self._chosen, self._scores), height=chart_height or None)) if scored else bars

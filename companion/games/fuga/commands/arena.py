@@ -16,7 +16,7 @@ import click
 
 from companion.core.errors import Refusal
 from companion.core.messages import _
-from companion.frontends.cli.batch import complain, refusal_json
+from companion.frontends.cli import complain, refusal_json
 from companion.games.fuga.bots.arena import MAX_ROUNDS, Result, interval, play_game
 from companion.games.fuga.rules.citymap import CityMap
 from companion.games.fuga.rules.mapfile import bundled_map, read_playable_map

@@ -7,7 +7,7 @@ import click
 from companion.core.errors import Illegal
 from companion.core.fields import Line
 from companion.core.messages import _
-from companion.frontends.cli.batch import each_file, json_option, read_record
+from companion.frontends.cli import each_file, json_option, read_record
 from companion.games.fuga.bots import next_line
 from companion.games.fuga.rules.pieces import Strength
 from companion.games.fuga.rules.state import State

@@ -12,7 +12,7 @@ from companion.core import fields, forms
 from companion.core.errors import Malformed, Refusal
 from companion.core.messages import _
 from companion.devices.photos import refusals
-from companion.frontends.cli.batch import complain, each_file, json_option, refusal_json
+from companion.frontends.cli import complain, each_file, json_option, refusal_json
 from companion.games.fuga.rules.places import MAX_PLACES
 from companion.records import disk
 from companion.records.text import read_json

@@ -8,7 +8,7 @@ import click
 
 from companion.core.messages import _, ngettext
 from companion.devices.photos import refusals
-from companion.frontends.cli import batch
+from companion.frontends import cli
 from companion.games.thieves.camera import words
 from companion.records import disk
 from vision import drawing, photos, profiles, recogniser
@@ -17,7 +17,7 @@ from vision.reading import Reading
 
 @click.command("count")
 @click.argument("photo_files", metavar="PHOTO...", nargs=-1, required=True)
-@batch.json_option
+@cli.json_option
 @click.option("--profile", type=click.Path(path_type=Path), help="Use what `companion teach` learnt of your table.")
 @click.option(
     "--draw",
@@ -38,7 +38,7 @@ def command(photo_files: tuple[str, ...], as_json: bool, profile: Path | None, d
                 disk.write_whole(_unused(draw, Path(file).stem), photos.encode(drawing.draw(frame, reading)))
         return reading
 
-    batch.each_file(photo_files, as_json, count, Reading.to_json, _text)
+    cli.each_file(photo_files, as_json, count, Reading.to_json, _text)
 
 
 def _unused(folder: Path, stem: str) -> Path:

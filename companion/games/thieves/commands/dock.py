@@ -15,7 +15,7 @@ from companion.devices.dock.bench.board import Board
 from companion.devices.dock.bench.scenario import Scenario, read_scenario
 from companion.devices.dock.flash import BAUD_RATES, choose_port, flash
 from companion.devices.dock.link import Link, Status, system_ports
-from companion.frontends.cli.batch import each_file, json_option
+from companion.frontends.cli import each_file, json_option
 from companion.records import text
 
 Timed = list[tuple[int, events.Event]]

@@ -6,7 +6,7 @@ import click
 
 from companion.core.errors import Refusal
 from companion.core.messages import Words, joined
-from companion.frontends.cli import batch
+from companion.frontends import cli
 from companion.games.thieves.following import film, words
 from companion.games.thieves.rules.game import RULES
 from companion.records import disk, journal
@@ -40,7 +40,7 @@ def command(video: str, setup: Path, as_json: bool, record: Path | None) -> None
             disk.write_whole(record, journal.encode(game.lines) + _SIGNATURE)
         return game
 
-    batch.each_file([video], as_json, follow, film.FilmedGame.report, _text)
+    cli.each_file([video], as_json, follow, film.FilmedGame.report, _text)
 
 
 def _text(game: film.FilmedGame) -> Words:

@@ -9,9 +9,9 @@ import click
 from companion.core import fields
 from companion.core.errors import Illegal, Refusal
 from companion.core.fields import Line
+from companion.core.game import game_of
 from companion.core.messages import _, ngettext
-from companion.core.registry import game_of
-from companion.frontends.cli.batch import complain
+from companion.frontends.cli import complain
 from companion.games.thieves import GAME
 from companion.games.thieves.mending import slips
 from companion.games.thieves.mending.repair import Unexplained, repair

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 from companion.core import fields, forms
 from companion.core.errors import Malformed
 from companion.core.fields import Line
+from companion.core.game import game_of
 from companion.core.messages import _
-from companion.core.registry import game_of
 from companion.devices.photos import refusals
 from companion.games.thieves import GAME
 from companion.games.thieves.following import deck

@@ -5,7 +5,9 @@ from functools import partial
 from companion.core.messages import _
 from companion.frontends.kivy.cover import Cover, SensorPage
 from companion.frontends.kivy.kit import art, pieces
+from companion.frontends.kivy.kit.controls import Action
 from companion.frontends.kivy.kit.drawing import Box, draw_plate, draw_texture
+from companion.frontends.kivy.kit.page import Page
 from companion.frontends.kivy.kit.theme import VELVET
 from companion.games.thieves import GAME
 
@@ -15,12 +17,30 @@ def _draw_badge(box: Box) -> None:
     draw_texture(pieces.gem("diamond", round(box[3] * 0.68)), box[0] + box[2] / 2, box[1] + box[3] / 2)
 
 
+def _practice(then: Action) -> Page:
+    from companion.games.thieves.screens.practice import BoxPractice
+
+    return BoxPractice(then)
+
+
+def _camera() -> Page:
+    from companion.games.thieves.screens.camera.setup import CameraScreen
+
+    return CameraScreen()
+
+
+def _dock() -> Page:
+    from companion.games.thieves.screens.dock.check import DockScreen
+
+    return DockScreen()
+
+
 COVER = Cover(
     picture=partial(art.picture, GAME.name),
     draw_badge=_draw_badge,
-    practice="screens.practice:BoxPractice",
+    practice=_practice,
     sensors=(
-        SensorPage("camera", _("Camera"), "camera", "screens.camera.setup:CameraScreen"),
-        SensorPage("dock", _("Dock"), "plug", "screens.dock.check:DockScreen"),
+        SensorPage("camera", _("Camera"), "camera", _camera),
+        SensorPage("dock", _("Dock"), "plug", _dock),
     ),
 )

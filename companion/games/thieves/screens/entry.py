@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from companion.core.fields import Line
 from companion.frontends.kivy.kit import art
 from companion.frontends.kivy.recent import remember_players
 from companion.frontends.kivy.shell import Shell
-from companion.games.thieves import GAME
 from companion.games.thieves.following.match import FollowedMatch
 from companion.games.thieves.match import ThievesMatch, view_of_record
 from companion.games.thieves.match import resume as resume_match
@@ -56,19 +56,24 @@ def start(shell: Shell, plan: Plan) -> None:
 
 
 def _aim(shell: Shell, plan: Plan) -> None:
-    def aimed(*aim: object) -> None:
+    # These screens load OpenCV, which the other depths need not wait for.
+    from companion.games.thieves.screens.following.aim import AimScreen
+    from companion.games.thieves.screens.following.play import FollowedScreen
+
+    def aimed(*aim: Any) -> None:
         match = FollowedMatch.start(plan.header(), shell.work, shell.dice)
         remember_players(shell.settings, plan.names)
-        shell.home(GAME.part("screens.following.play").FollowedScreen(match, aim))
+        shell.home(FollowedScreen(match, aim))
 
-    # Its screens load OpenCV, which the other depths need not wait for.
-    shell.push(GAME.part("screens.following.aim").AimScreen(dict(enumerate(plan.names)), aimed, plan.fakes))
+    shell.push(AimScreen(dict(enumerate(plan.names)), aimed, plan.fakes))
 
 
 def resume(shell: Shell, path: Path) -> None:
     match = resume_match(path, shell.work, shell.dice)
     if isinstance(match, FollowedMatch):
-        shell.home(GAME.part("screens.following.play").FollowedScreen(match))
+        from companion.games.thieves.screens.following.play import FollowedScreen
+
+        shell.home(FollowedScreen(match))
     else:
         shell.home(PlayScreen(match))
 

@@ -16,7 +16,6 @@ from companion.frontends.kivy.kit.layout import column, portrait, row, short, si
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import TARGET
-from companion.games.thieves import GAME
 from companion.games.thieves.rules.stages import Depth, Stage
 from companion.games.thieves.screens import arrangement, menus, tunes
 from companion.games.thieves.screens.camera.sensor import LIVE
@@ -112,11 +111,15 @@ class PlayScreen(DraftScreen):
         """Neither sensor is touched, or even loaded, unless the owner has switched it on."""
         try:
             if (settings := dock_settings.load()).on:
-                self.sensors["dock"] = GAME.part("screens.dock.live").LiveDock(self, settings)
+                from companion.games.thieves.screens.dock.live import LiveDock
+
+                self.sensors["dock"] = LiveDock(self, settings)
         except Refusal as refusal:
             self.shell.toast(refusal.reason)
         if self.shell.settings.get(LIVE, False):
-            self.sensors["camera"] = GAME.part("screens.camera.live").LiveCamera(self)
+            from companion.games.thieves.screens.camera.live import LiveCamera
+
+            self.sensors["camera"] = LiveCamera(self)
 
     def release_devices(self) -> None:
         while self.sensors:

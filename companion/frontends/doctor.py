@@ -1,8 +1,13 @@
-"""The checks. Each may take seconds, and may run on any thread. OpenCV is loaded late, as it may be what is broken."""
+"""Checks this device, for `companion doctor` and the settings alike, and writes a report that is safe to pass on.
+
+A check may take seconds and run on any thread. None sends anything beyond loopback. OpenCV is imported late, as it may
+be what is broken.
+"""
 
 import contextlib
 import errno
 import os
+import platform
 import re
 import secrets
 import shutil
@@ -10,18 +15,20 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from importlib import import_module
+from importlib import metadata
+from pathlib import Path
+from typing import Literal
 
 from companion.core.errors import Refusal
 from companion.core.language import LANGUAGES
-from companion.core.messages import Message, _, joined, listed
+from companion.core.messages import Message, Words, _, joined, listed
 from companion.devices import cameras, speech
 from companion.devices.android import on_android
 from companion.devices.dock import link, ports
 from companion.devices.dock import settings as dock_settings
-from companion.frontends.doctor.report import Finding
 from companion.frontends.kivy.camera import choice
 from companion.frontends.kivy.graphics import advice as graphics_advice
 from companion.frontends.web.addresses import EVERY_ADDRESS, LOOPBACK, addresses
@@ -29,9 +36,54 @@ from companion.records import disk
 from companion.records.journal import Journal
 from companion.records.settings import Settings
 
+SIGNATURE = b"\nEnd of the report of Table Companion.\n"
+MARKS = {"good": "ok", "note": "note", "trouble": "TROUBLE"}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Names, paths and addresses go only into the sentences' values, which the report leaves out."""
+
+    state: Literal["good", "note", "trouble"]  # a note is about something that the games can do without
+    says: Words
+    advice: Words | None = None
+    facts: tuple[str, ...] = ()  # for the report: models and versions, and nothing that a person chose
+
+
+def _blanked(words: object) -> str:
+    """Only our own sentences and whole numbers are left."""
+    if isinstance(words, Message):
+        return str(replace(words, values=tuple((name, _blanked(value)) for name, value in words.values)))
+    return str(words) if type(words) is int else "…"
+
+
+def _versions() -> list[str]:
+    try:
+        app = metadata.version("table-companion")
+    except metadata.PackageNotFoundError:  # as on Android
+        app = "of unknown version"
+    loaded = (sys.modules.get(name) for name in ("kivy", "cv2", "numpy", "PIL", "serial"))
+    libraries = (f"{module.__name__} {getattr(module, '__version__', '')}" for module in loaded if module)
+    return [
+        f"Table Companion {app}" + (", bundled" if getattr(sys, "frozen", False) else ""),
+        f"{platform.system()} {platform.release()} on {platform.machine()}",
+        ", ".join([f"Python {platform.python_version()}", *libraries]),
+    ]
+
+
+def save_report(findings: Mapping[Message, Finding], path: Path) -> None:
+    """In English, for whoever is asked to help."""
+    lines = _versions()
+    for topic, finding in findings.items():
+        details = [*map(_blanked, filter(None, (finding.says, finding.advice))), *finding.facts]
+        lines += ["", f"{topic!s}: {MARKS[finding.state]}", *(f"  {detail}" for detail in details)]
+    with disk.saving(path):
+        path.write_bytes(("\n".join(lines) + "\n").encode() + SIGNATURE)
+
+
 Check = Callable[[], Finding]
 
-PATIENCE_SECONDS = 40
+TIMEOUT_SECONDS = 40
 LEAST_ROOM_MB = 100
 _DARK = 12  # of 255
 _WARMING_FRAMES = 8  # a camera's first pictures are often black
@@ -72,7 +124,7 @@ def _guarded(check: Check) -> Finding:
 
     thread = threading.Thread(target=run, daemon=True)
     thread.start()
-    thread.join(PATIENCE_SECONDS)
+    thread.join(TIMEOUT_SECONDS)
     return found[0] if found else Finding("trouble", _("It gave no answer."), again)
 
 
@@ -160,7 +212,7 @@ def photos() -> Finding:
     if len(recogniser.recognise(picture).cushions) != len(cushions):
         return Finding("trouble", _("A sample photo was read wrongly."), _("Install the app again."))
     try:
-        import_module("pi_heif")
+        import pi_heif  # noqa: F401
     except ImportError:
         advice = _("On an iPhone, choose “Most Compatible” in the camera’s settings.")
         return Finding("note", _("Gems can be counted, but not in HEIC photos."), advice)
@@ -221,7 +273,7 @@ def dock() -> Finding:
 
 
 def _greet(trial: link.Link) -> link.Status:
-    deadline = time.monotonic() + PATIENCE_SECONDS / 2
+    deadline = time.monotonic() + TIMEOUT_SECONDS / 2
     trial.start()
     try:
         while (status := trial.status).state == "searching" and time.monotonic() < deadline:

@@ -34,3 +34,7 @@ def resume(shell, path):
 
 
 replay = resume
+
+
+def paint_ahead():
+    """It has no pictures."""

@@ -1,3 +1,0 @@
-from companion.frontends.kivy.cover import Cover
-
-COVER = Cover()
