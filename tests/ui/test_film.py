@@ -23,7 +23,7 @@ def test_a_film_has_a_frame_for_each_thirtieth_of_a_second_and_draws_only_what_c
     finally:
         filmer.close()
     assert len(frames) == 30 and len(set(map(id, frames))) == 6
-    with recording(path, frames[0].size, 30) as add:
+    with recording(path, frames[0].size) as add:
         for frame in frames[:8]:
             add(frame)
     film = cv2.VideoCapture(str(path.rename(tmp_path / "plain.mp4")))
@@ -37,10 +37,10 @@ def test_a_film_that_breaks_off_leaves_the_old_one(tmp_path):
 
     path = tmp_path / "films" / "demo.mp4"
     path.parent.mkdir()
-    with recording(path, (64, 64), 30) as add:
+    with recording(path, (64, 64)) as add:
         add(Image.new("RGB", (64, 64), "red"))
     old = path.read_bytes()
-    with pytest.raises(Refusal, match="stop"), recording(path, (64, 64), 30) as add:
+    with pytest.raises(Refusal, match="stop"), recording(path, (64, 64)) as add:
         add(Image.new("RGB", (64, 64)))
         raise Refusal("stop")
     assert list(path.parent.iterdir()) == [path] and path.read_bytes() == old

@@ -3,8 +3,7 @@
 import pytest
 
 from companion.core.language import LANGUAGES, Language
-from companion.core.messages import _
-from companion.frontends.kivy.kit import words
+from companion.core.messages import _, listed
 from companion.games.fuga.rules.stand_ins import map_name, player_name
 
 
@@ -36,8 +35,8 @@ def test_an_unnamed_player_follows_it_from_the_set_up_to_the_history(app):
 
 
 def test_a_notice_and_a_dialog_that_are_showing_follow_it(app):
-    app.shell.dialogs.confirm(words._("Not saved"), _("There is nothing to undo."), words._("Try again"), print)
-    app.shell.toast(words._("Undone: {step}").format(step=words.listed([words._("Police"), "Bo"])))
+    app.shell.dialogs.confirm(_("Not saved"), _("There is nothing to undo."), _("Try again"), print)
+    app.shell.toast(_("Undone: {step}").format(step=listed([_("Police"), "Bo"])))
     english = set(app.texts())
     speak(app, "it")
     assert app.shows("Polizia e Bo")

@@ -6,8 +6,8 @@ from kivy.core.window import Window
 from kivy.utils import platform
 
 from companion.core.errors import as_refusal
+from companion.core.messages import _
 from companion.frontends.kivy import awake, display, fingers, idle
-from companion.frontends.kivy.kit.words import _
 from companion.frontends.kivy.shell import Shell
 from companion.frontends.web.addresses import EVERY_ADDRESS
 

@@ -4,10 +4,10 @@ from functools import partial
 from pathlib import Path
 
 from companion.core.errors import NotSaved, Refusal
+from companion.core.messages import Message, _, joined, ngettext
 from companion.frontends.kivy import display, transfer
 from companion.frontends.kivy.kit import dialogs, files
 from companion.frontends.kivy.kit.text import Paragraph
-from companion.frontends.kivy.kit.words import _, ngettext
 from companion.frontends.kivy.shell import Shell
 from companion.records import backup
 
@@ -29,7 +29,7 @@ def _restore(shell: Shell, path: Path) -> None:
         waiting.close()
         shell.apply_settings()
         display.apply_keyboard(shell.settings)
-        shell.dialogs.tell(_("The backup is restored"), "\n".join(_report(restored)))
+        shell.dialogs.tell(_("The backup is restored"), joined(_report(restored), "\n"))
 
     def failed(refusal: Refusal) -> None:
         waiting.close()
@@ -42,7 +42,7 @@ def _restore(shell: Shell, path: Path) -> None:
     shell.work(partial(backup.restore, path), done, failed)
 
 
-def _report(restored: backup.Restored) -> list[str]:
+def _report(restored: backup.Restored) -> list[Message]:
     added, same, copies = restored.added, restored.already_here, len(restored.copies)
     lines = [ngettext("{count} file was added.", "{count} files were added.", added).format(count=added)]
     if continued := restored.continued:

@@ -5,7 +5,7 @@ from functools import partial
 from kivy.graphics import Color, Rectangle
 from kivy.uix.widget import Widget
 
-from companion.core.messages import Message
+from companion.core.messages import Message, Words, _
 from companion.frontends import doctor
 from companion.frontends.doctor import Finding
 from companion.frontends.kivy import graphics, transfer
@@ -18,7 +18,6 @@ from companion.frontends.kivy.kit.page import Part
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON
-from companion.frontends.kivy.kit.words import _
 
 _ICONS = {"good": "check", "note": "hint", "trouble": "warning", "": "search"}
 
@@ -40,7 +39,7 @@ class DoctorScreen(Screen):
         self._found: dict[Message, Finding] = {}
         self._started = False
 
-    def title(self) -> str:
+    def title(self) -> Words:
         return _("Check this device")
 
     def shown(self) -> None:

@@ -10,7 +10,7 @@ from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
 from companion.core.game import GAMES, Game, Summary, game_of
-from companion.core.messages import Words
+from companion.core.messages import Words, _, listed
 from companion.frontends.kivy import routes
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable
@@ -20,7 +20,6 @@ from companion.frontends.kivy.kit.page import Page, Part
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import TARGET, WHITE, look, mixed
-from companion.frontends.kivy.kit.words import _, listed, say
 from companion.frontends.plugins import PLUGINS
 from companion.records import disk, reader
 from companion.records.latest import games_played, last_played
@@ -45,7 +44,7 @@ class Lid(Tappable):
 
     def __init__(self, game: Game, action: Action) -> None:
         super().__init__(action, game.name)
-        self.cover, self.text, self.detail = PLUGINS[game.name].cover(), game.title, say(game.blurb)
+        self.cover, self.text, self.detail = PLUGINS[game.name].cover(), game.title, game.blurb
 
     def draw(self) -> None:
         cover, palette, screens = self.cover, self.cover.palette, look.palette

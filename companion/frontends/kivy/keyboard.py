@@ -9,12 +9,12 @@ from kivy.uix.behaviors import FocusBehavior
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 
+from companion.core.messages import _
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.drawing import Drawn, draw_plate
 from companion.frontends.kivy.kit.layout import row, sized
 from companion.frontends.kivy.kit.theme import TARGET, look
-from companion.frontends.kivy.kit.words import _
 
 _LETTERS = ("qwertyuiop", "asdfghjkl'", "zxcvbnm,.-")
 _GERMAN = ("qwertzuiop", "asdfghjkl'", "yxcvbnm,.-")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
+from companion.core.messages import _, ngettext
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.code import Code, modules
 from companion.frontends.kivy.kit.controls import Action, Button
@@ -15,7 +16,6 @@ from companion.frontends.kivy.kit.layout import column, grid, row, short, sized,
 from companion.frontends.kivy.kit.page import Part, catch_up
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import TARGET, look
-from companion.frontends.kivy.kit.words import _, ngettext
 from companion.frontends.kivy.shell import Shell
 from companion.frontends.plugins import PLUGINS
 from companion.frontends.web.addresses import addresses

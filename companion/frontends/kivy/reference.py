@@ -7,7 +7,7 @@ from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 
 from companion.core.game import GAMES, Game
-from companion.core.messages import Words
+from companion.core.messages import Words, _
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button, segments
 from companion.frontends.kivy.kit.drawing import Drawn, draw_icon
@@ -16,14 +16,13 @@ from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, text_height
 from companion.frontends.kivy.kit.theme import TARGET
-from companion.frontends.kivy.kit.words import _
 from companion.frontends.plugins import PLUGINS
 
 
 class Point(Drawn, BoxLayout):
     """A paragraph behind a small lozenge, with a note beneath it if there is one."""
 
-    def __init__(self, text: Words, note: str = "") -> None:
+    def __init__(self, text: Words, note: Words = "") -> None:
         super().__init__(orientation="vertical", padding=(dp(28), 0, 0, 0), spacing=dp(2), size_hint_y=None)
         self._size = theme.BODY + 1 if short() else theme.LARGE + 1
         self.bind(minimum_height=self.setter("height"))
@@ -47,7 +46,7 @@ class ReferenceScreen(Screen):
         self._sections = self._text.sections()
         self._chapter = 0
 
-    def title(self) -> str:
+    def title(self) -> Words:
         return self._game.title if self._alone else _("Rules")
 
     def body(self) -> Widget:

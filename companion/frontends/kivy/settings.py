@@ -6,6 +6,7 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.core.language import LANGUAGES
+from companion.core.messages import Words, _
 from companion.devices.android import on_android
 from companion.frontends.kivy import FULL_SCREEN, backup, display, routes, sounds
 from companion.frontends.kivy.kit import dialogs, motion, theme
@@ -15,7 +16,6 @@ from companion.frontends.kivy.kit.layout import Panel, portrait, row, scroll, sh
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph
 from companion.frontends.kivy.kit.theme import BUTTON, TARGET, look
-from companion.frontends.kivy.kit.words import _
 from companion.frontends.plugins import PLUGINS
 from companion.records import disk
 
@@ -23,7 +23,7 @@ TEXT_SCALES = (0.8, 0.9, 1.0, 1.15, 1.3, 1.5)
 
 
 class SettingsScreen(Screen):
-    def title(self) -> str:
+    def title(self) -> Words:
         return _("Settings")
 
     def actions(self) -> list[Widget]:
@@ -38,16 +38,16 @@ class SettingsScreen(Screen):
             return scroll(*left, *right)
         return row(scroll(*left), scroll(*right), gap=2)
 
-    def _group(self, heading: str, *parts: Widget | None) -> Widget:
+    def _group(self, heading: Words, *parts: Widget | None) -> Widget:
         air = 8 if short() else 16
         return Panel(self._heading(heading), *parts, tight=True, gap=air, pad=air + 4)
 
-    def _heading(self, text: str) -> Widget:
+    def _heading(self, text: Words) -> Widget:
         return Paragraph(text, theme.BODY + 2, self.palette.bright, "display")
 
     def _reading(self) -> Widget:
         chosen = self.shell.settings.get("language", "")
-        languages = {"": _("System"), **LANGUAGES}
+        languages: dict[str, Words] = {"": _("System"), **LANGUAGES}
         sizes = {scale: _("{percent}%").format(percent=round(scale * 100)) for scale in TEXT_SCALES}
         nearest = min(TEXT_SCALES, key=lambda scale: abs(scale - look.text_scale))
         return self._group(

@@ -16,7 +16,7 @@ from kivy.uix.widget import Widget
 
 from companion.core.errors import NotSaved, Refusal, as_refusal
 from companion.core.language import chosen_language
-from companion.core.messages import Words
+from companion.core.messages import Words, _
 from companion.frontends.kivy.kit import backdrop, motion
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.dialogs import Dialog, Dialogs
@@ -26,7 +26,6 @@ from companion.frontends.kivy.kit.page import Page
 from companion.frontends.kivy.kit.taps import Taps
 from companion.frontends.kivy.kit.text import Paragraph, reword
 from companion.frontends.kivy.kit.theme import look
-from companion.frontends.kivy.kit.words import _
 from companion.frontends.web.addresses import LOOPBACK
 from companion.records.settings import Settings
 

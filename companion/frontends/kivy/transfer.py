@@ -6,10 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from companion.core.messages import Words
+from companion.core.messages import Words, _
 from companion.devices.android import on_android
 from companion.frontends.kivy.kit.files import FileScreen, free_path, readable
-from companion.frontends.kivy.kit.words import _
 from companion.frontends.kivy.shell import Shell
 
 Writer = Callable[[Path], Words | None]  # it may have something to tell

@@ -7,6 +7,7 @@ from pathlib import Path
 from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
+from companion.core.messages import Words, _
 from companion.devices.photos import read_photo
 from companion.frontends.kivy import transfer
 from companion.frontends.kivy.camera.picture import ViewfinderScreen
@@ -17,26 +18,25 @@ from companion.frontends.kivy.kit.layout import column, row, sized
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import TARGET, look
-from companion.frontends.kivy.kit.words import _
 from companion.frontends.kivy.shell import Shell
 from vision.arrays import Array
 
 
 def take_photo(
-    shell: Shell, title: str, done: Callable[[Array], object], hint: str = "", by_hand: Action | None = None
+    shell: Shell, title: Words, done: Callable[[Array], object], hint: Words = "", by_hand: Action | None = None
 ) -> None:
     """`done` gets a BGR array once the screen has closed. `by_hand` is a way to go on without any photo."""
     shell.push(CaptureScreen(title, done, hint, by_hand))
 
 
 class CaptureScreen(ViewfinderScreen):
-    def __init__(self, title: str, done: Callable[[Array], object], hint: str, by_hand: Action | None) -> None:
+    def __init__(self, title: Words, done: Callable[[Array], object], hint: Words, by_hand: Action | None) -> None:
         super().__init__()
         self.palette = self.viewfinder.palette = look.palette
         self._title, self._done, self._hint, self._by_hand = title, done, hint, by_hand
         self._reading = False
 
-    def title(self) -> str:
+    def title(self) -> Words:
         return self._title
 
     def actions(self) -> list[Widget]:

@@ -8,6 +8,7 @@ from kivy.graphics import Color, Rectangle
 from kivy.graphics.texture import Texture
 from kivy.metrics import dp
 
+from companion.core.messages import Words, _
 from companion.frontends.kivy.camera.source import camera
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import attempt
@@ -15,8 +16,7 @@ from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_icon, draw_pla
 from companion.frontends.kivy.kit.layout import detach
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import draw_text
-from companion.frontends.kivy.kit.theme import WHITE, faded
-from companion.frontends.kivy.kit.words import _, say
+from companion.frontends.kivy.kit.theme import WHITE, faded, say
 from companion.records.settings import Settings
 from vision.arrays import Array
 from vision.sources import FRAMES_A_SECOND
@@ -55,7 +55,7 @@ class PictureView(Drawn):
         if self._pixels is not None:
             texture.blit_buffer(self._pixels.reshape(-1), colorfmt="rgba")
 
-    def blank(self, text: str = "") -> None:
+    def blank(self, text: Words = "") -> None:
         self.text, self._pixels, self._texture = text, None, None
         self.redraw()
 

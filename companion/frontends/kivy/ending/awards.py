@@ -13,7 +13,6 @@ from companion.frontends.kivy.kit.drawing import draw_plate, inset
 from companion.frontends.kivy.kit.layout import row, sized
 from companion.frontends.kivy.kit.text import draw_text
 from companion.frontends.kivy.kit.theme import Colour, faded
-from companion.frontends.kivy.kit.words import say
 
 Emblem = Callable[[float, float, float], object]  # draws it about a point, so many pixels wide
 _SECONDS = 0.4
@@ -25,7 +24,7 @@ class Award(Cued):
     def __init__(self, start: float, emblem: Emblem, title: Words, who: Words, why: Words) -> None:
         super().__init__(start, _SECONDS)
         self._emblem, self._who = emblem, who
-        self.text, self.detail = say(title), say(why)
+        self.text, self.detail = title, why
 
     def draw_ground(self) -> Sequence[Colour]:
         """Gives the inks of the title, the name and the reason."""

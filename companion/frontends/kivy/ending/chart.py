@@ -11,8 +11,7 @@ from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.drawing import Box
 from companion.frontends.kivy.kit.text import draw_text
-from companion.frontends.kivy.kit.theme import Colour, faded, look
-from companion.frontends.kivy.kit.words import signed
+from companion.frontends.kivy.kit.theme import Colour, faded, look, signed
 
 
 def _round_step(least: float) -> int:

@@ -6,6 +6,7 @@ from kivy.uix.layout import Layout
 from kivy.uix.widget import Widget
 from PIL import Image
 
+from companion.core.messages import Words
 from companion.frontends.kivy.kit import art, theme
 from companion.frontends.kivy.kit.drawing import Drawn, paint_stale
 from companion.frontends.kivy.kit.layout import column, row, sized
@@ -21,7 +22,7 @@ class _Paper(Drawn, BoxLayout):
         Rectangle(texture=art.backdrop(self.palette), pos=self.pos, size=self.size)
 
 
-def poster(title: str, facts: str, sheet: Widget, note: str) -> Image.Image:
+def poster(title: str, facts: Words, sheet: Widget, note: str) -> Image.Image:
     palette = look.palette
     head = row(
         Text(title, theme.TITLE, palette.bright, "display", "left"),

@@ -11,7 +11,7 @@ from kivy.uix.widget import Widget
 from PIL import Image
 
 from companion.core.game import Game
-from companion.core.messages import _
+from companion.core.messages import Words, _
 from companion.frontends.kivy import sounds, transfer
 from companion.frontends.kivy.ending import cues
 from companion.frontends.kivy.ending.bg_stats import BgStatsScreen
@@ -54,7 +54,7 @@ class EndingScreen(Screen):
             small("BG Stats", self._log, "bg-stats", icon="phone"),
         ]
 
-    def _facts(self) -> str:
+    def _facts(self) -> Words:
         return dotted(when(self._keeper.started), duration(self._keeper.occasion.minutes))
 
     def body(self) -> Widget:

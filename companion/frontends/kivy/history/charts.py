@@ -5,12 +5,12 @@ from collections.abc import Callable
 from kivy.graphics import Color, Line, Rectangle
 from kivy.metrics import dp
 
+from companion.core.messages import _, ngettext
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Tappable
 from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_icon, draw_plate, inset
 from companion.frontends.kivy.kit.text import draw_text
 from companion.frontends.kivy.kit.theme import CLEAR, faded, mixed
-from companion.frontends.kivy.kit.words import _, ngettext
 from companion.records.standings import Standing
 
 BAR_HEIGHT = 56

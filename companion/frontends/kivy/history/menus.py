@@ -5,7 +5,7 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.core.game import GAMES, LEFT
-from companion.core.messages import joined
+from companion.core.messages import _, joined
 from companion.frontends.kivy import routes
 from companion.frontends.kivy.history.note import ask_note
 from companion.frontends.kivy.history.rows import dotted, duration, progress, when
@@ -15,7 +15,6 @@ from companion.frontends.kivy.kit.files import readable
 from companion.frontends.kivy.kit.layout import grid, row, sized
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON, look
-from companion.frontends.kivy.kit.words import _
 from companion.frontends.kivy.shell import Shell
 from companion.records import history, reader
 from companion.records.history import Damaged, Entry, Game

@@ -17,7 +17,6 @@ from companion.frontends.kivy.kit.page import Part, catch_up
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import TARGET, look
-from companion.frontends.kivy.kit.words import say
 from companion.frontends.kivy.recent import follow_renaming
 from companion.records import renames
 from companion.records.history import Game, History
@@ -107,7 +106,7 @@ class NamesScreen(Screen):
             return column(caption, grid(others, 2, TARGET, 6), gap=4, tight=True) if names else None
 
         possible = [name for name in self._players if name != old and self._apart(old, name)]
-        field = Field(old, say(_("Name")), "text", lambda _text: catch_up(merges), finish)
+        field = Field(old, _("Name"), "text", lambda _text: catch_up(merges), finish)
         merges = Part(alike, offer)
         self.shell.dialogs.for_typing(_("Another name"), field, merges, accept=lambda: finish(field.text))
 

@@ -2,7 +2,6 @@
 
 from companion.core.messages import _
 from companion.frontends.kivy.kit.controls import Action
-from companion.frontends.kivy.kit.words import say
 from companion.frontends.kivy.shell import Shell
 from companion.records.occasion import Keeper
 
@@ -12,4 +11,4 @@ def ask_note(shell: Shell, keeper: Keeper, changed: Action) -> None:
         keeper.write_note(typed)
         changed()
 
-    shell.dialogs.ask_text(_("A note on this game"), keeper.occasion.note, say(_("What is worth remembering?")), write)
+    shell.dialogs.ask_text(_("A note on this game"), keeper.occasion.note, _("What is worth remembering?"), write)

@@ -6,20 +6,20 @@ from datetime import datetime
 from kivy.metrics import dp
 
 from companion.core.game import GAMES
+from companion.core.messages import Words, _, joined, listed, ngettext
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Tappable
 from companion.frontends.kivy.kit.drawing import Box, draw_icon, inset
 from companion.frontends.kivy.kit.files import readable
 from companion.frontends.kivy.kit.text import draw_text, text_width
 from companion.frontends.kivy.kit.theme import Colour
-from companion.frontends.kivy.kit.words import _, listed, ngettext
 from companion.frontends.plugins import PLUGINS
 from companion.records.history import Damaged, Entry, Game
 
 ROW_HEIGHT = 68
 
 
-def when(moment: datetime) -> str:
+def when(moment: datetime) -> Words:
     # Translators: a date and time, all in figures.
     pattern = _("{year}-{month}-{day}, {hour}:{minute}")
     return pattern.format(
@@ -27,18 +27,18 @@ def when(moment: datetime) -> str:
     )
 
 
-def duration(minutes: int | None) -> str:
+def duration(minutes: int | None) -> Words:
     if minutes is None:
         return ""
     pattern = _("{hours} h {minutes} min") if minutes >= 60 else _("{minutes} min")
     return pattern.format(hours=minutes // 60, minutes=minutes % 60)
 
 
-def dotted(*parts: str) -> str:
-    return "  ·  ".join(filter(None, parts))
+def dotted(*parts: Words) -> Words:
+    return joined(parts, "  ·  ")
 
 
-def names_within(names: Sequence[str], width: float, size: float) -> str:
+def names_within(names: Sequence[str], width: float, size: float) -> Words:
     """As many of the names as fit on a line, and how many more there are."""
     text = listed(tuple(names))
     for shown in range(len(names) - 1, 0, -1):
@@ -50,7 +50,7 @@ def names_within(names: Sequence[str], width: float, size: float) -> str:
     return text
 
 
-def progress(game: Game) -> str:
+def progress(game: Game) -> Words:
     summary = game.summary
     if game.copy:
         return _("A second copy, which does not count")
@@ -104,7 +104,7 @@ class GameRow(Tappable):
         else:
             PLUGINS[self.entry.game].cover().draw_badge(box)
 
-    def _draw_pair(self, box: Box, head: str, detail: str, ink: Colour) -> None:
+    def _draw_pair(self, box: Box, head: Words, detail: Words, ink: Colour) -> None:
         x, y, width, height = box
         draw_text(head, (x, y + height * 0.44, width, height * 0.56), theme.BODY, ink, "bold", "left", self)
         draw_text(detail, (x, y, width, height * 0.44), theme.SMALL, self.palette.muted, "plain", "left", self)

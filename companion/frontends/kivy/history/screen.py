@@ -12,6 +12,7 @@ from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
 from companion.core.game import GAMES
+from companion.core.messages import Words, _, ngettext
 from companion.frontends.kivy import transfer
 from companion.frontends.kivy.history import menus
 from companion.frontends.kivy.history.charts import BAR_HEIGHT, ScoreChart, WinsBar
@@ -23,7 +24,6 @@ from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import TARGET, look
-from companion.frontends.kivy.kit.words import _, ngettext
 from companion.records import disk, spreadsheet
 from companion.records.history import Entry, Game, History
 from companion.records.standings import Standing, standings
@@ -50,7 +50,7 @@ class HistoryScreen(Screen):
         won = (entry.game for entry in self.entries or () if isinstance(entry, Game) and entry.counts)
         return self._chosen_game or next(won, next(iter(GAMES)))
 
-    def title(self) -> str:
+    def title(self) -> Words:
         return _("History")
 
     def actions(self) -> list[Widget]:
@@ -102,7 +102,7 @@ class HistoryScreen(Screen):
 
         self.shell.work(job, done, failed)
 
-    def _still_reading(self) -> str:
+    def _still_reading(self) -> Words:
         text = ngettext("Reading {count} more game…", "Reading {count} more games…", self._unread)
         return text.format(count=self._unread)
 
@@ -144,7 +144,7 @@ class HistoryScreen(Screen):
             return standings(entries, self._game)
         return [each for each in entries if self._tab == ALL or (isinstance(each, Game) and not each.summary.over)]
 
-    def _why_empty(self) -> str:
+    def _why_empty(self) -> Words:
         if self._listed:
             return ""
         if self.entries is None or self._unread:
@@ -185,7 +185,7 @@ class HistoryScreen(Screen):
             button = Button("", None, key, icon=icon, repeats=True, height=TARGET)
             return live(button, lambda button: button.set(action=action()))
 
-        def status() -> str:
+        def status() -> Words:
             place = _("Page {page} of {pages}").format(page=self._page + 1, pages=last() + 1)
             return self._still_reading() if self._unread else place
 

@@ -13,8 +13,7 @@ from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.drawing import Drawn, draw_icon, draw_plate, inset
 from companion.frontends.kivy.kit.layout import around, row, sized
 from companion.frontends.kivy.kit.text import Text, draw_text, text_width
-from companion.frontends.kivy.kit.theme import BUTTON, CLEAR, TARGET, WHITE, Colour, faded, mixed
-from companion.frontends.kivy.kit.words import say
+from companion.frontends.kivy.kit.theme import BUTTON, CLEAR, TARGET, WHITE, Colour, faded, mixed, say
 
 Action = Callable[[], object]
 Kind = Literal["main", "plain", "quiet"]
@@ -93,8 +92,7 @@ class Button(Tappable):
         size: float = theme.BODY,
         height: float | None = BUTTON,
     ) -> None:
-        text, detail = say(text), say(detail)
-        super().__init__(action, key or text or icon)
+        super().__init__(action, key or say(text) or icon)
         self.text, self.kind, self.icon, self.detail = text, kind, icon, detail
         self.selected, self.font_size, self.repeats, self._fits = selected, size, repeats, fit
         sized(self, height=height, width=None if text else height)
@@ -103,9 +101,9 @@ class Button(Tappable):
     def set(self, **looks: Any) -> None:
         """Changes its `text`, `action`, `kind`, `icon`, `detail` or `selected`."""
         for name, value in looks.items():
-            value = say(value) if name in ("text", "detail") else value
-            if getattr(self, name) != value:
-                setattr(self, name, value)
+            before = getattr(self, name)
+            setattr(self, name, value)
+            if getattr(self, name) != before:
                 self.redraw()
         if self._fits and self.text:
             self.size_hint_x = None
@@ -145,7 +143,7 @@ class Switch(Tappable):
 
     def __init__(self, text: Words, value: bool, change: Callable[[bool], object], key: str = "") -> None:
         super().__init__(self._flip, key or say(text), size_hint_y=None, height=dp(BUTTON))
-        self.text, self.value, self._change = say(text), value, change
+        self.text, self.value, self._change = text, value, change
 
     def _flip(self) -> None:
         self.value = not self.value

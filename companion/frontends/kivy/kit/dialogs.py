@@ -10,14 +10,13 @@ from kivy.metrics import dp
 from kivy.uix.anchorlayout import AnchorLayout
 from kivy.uix.widget import Widget
 
-from companion.core.messages import Words
+from companion.core.messages import Words, _
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Action, Button, attempt
 from companion.frontends.kivy.kit.drawing import Drawn
 from companion.frontends.kivy.kit.layout import Panel, grid, row, scroll
 from companion.frontends.kivy.kit.text import Paragraph
 from companion.frontends.kivy.kit.theme import BUTTON, look
-from companion.frontends.kivy.kit.words import _
 
 
 class Dialog(Drawn, AnchorLayout):
@@ -156,7 +155,7 @@ class Dialogs(list[Dialog]):
         )
 
     def ask_text(
-        self, title: Words, text: str, hint: str, done: Callable[[str], object], secret: bool = False
+        self, title: Words, text: str, hint: Words, done: Callable[[str], object], secret: bool = False
     ) -> Dialog:
         """If `done` raises a Refusal, the dialog stays, with what was typed."""
         from companion.frontends.kivy.kit.field import Field

@@ -8,9 +8,10 @@ from kivy.graphics.texture import Texture
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
+from companion.core.messages import Words
 from companion.frontends.kivy.kit import art
 from companion.frontends.kivy.kit.icons import icon
-from companion.frontends.kivy.kit.theme import WHITE, Colour, look
+from companion.frontends.kivy.kit.theme import WHITE, Colour, look, say
 
 Box = tuple[float, float, float, float]  # x, y, width, height, from the bottom left
 
@@ -41,9 +42,24 @@ class Unstyled(Widget):
         pass
 
 
+class Translated:
+    """An attribute that is given Words, and reads as text in whatever language the screens have by then."""
+
+    def __set_name__(self, _owner: type, name: str) -> None:
+        self._stored = f"_{name}_words"
+
+    def __get__(self, widget: object, _owner: type) -> str:
+        return say(getattr(widget, self._stored, ""))
+
+    def __set__(self, widget: object, words: Words) -> None:
+        setattr(widget, self._stored, words)
+
+
 class Drawn(Unstyled):
     """Subclasses paint in `draw`, beneath any children, and call `redraw` when their looks change."""
 
+    text = Translated()  # what it says, which the demo and the tests read too
+    detail = Translated()
     clipped = False  # whether some of its text did not fit
     painted = False
 

@@ -8,13 +8,13 @@ from kivy.core.window import Window
 from kivy.metrics import dp, sp
 from kivy.uix.scrollview import ScrollView
 
+from companion.core.messages import Words, _
 from companion.devices import keyboards
 from companion.frontends.kivy.kit import theme, typeface
 from companion.frontends.kivy.kit.controls import attempt
 from companion.frontends.kivy.kit.layout import Panel, around, lay_out, sized
 from companion.frontends.kivy.kit.line_editor import LineEditor
-from companion.frontends.kivy.kit.theme import BUTTON, CLEAR, look
-from companion.frontends.kivy.kit.words import _
+from companion.frontends.kivy.kit.theme import BUTTON, CLEAR, look, say
 
 
 def covered_by_keyboard() -> float:
@@ -31,7 +31,7 @@ class Field(Panel):
     def __init__(
         self,
         text: str,
-        hint: str,
+        hint: Words,
         key: str,
         change: Callable[[str], object] | None = None,
         enter: Callable[[str], object] | None = None,
@@ -44,7 +44,7 @@ class Field(Panel):
         self.key, self._enter, self._at_first = key, enter, text
         self.input = LineEditor(
             text=text,
-            hint_text=hint,
+            hint_text=say(hint),
             multiline=lines,
             password=secret,
             write_tab=False,
@@ -70,7 +70,7 @@ class Field(Panel):
         self.input.bind(on_text_validate=self._entered, focus=self._focused, text=self._typed)
 
     @property
-    def text(self) -> str:
+    def text(self) -> str:  # type: ignore[override]
         return str(self.input.text)
 
     @property

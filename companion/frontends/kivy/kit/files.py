@@ -9,7 +9,7 @@ import platformdirs
 from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
-from companion.core.messages import Words
+from companion.core.messages import Words, _, ngettext
 from companion.frontends.kivy.kit import thumbnails
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.field import Field
@@ -18,7 +18,6 @@ from companion.frontends.kivy.kit.page import Part
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph
 from companion.frontends.kivy.kit.theme import BUTTON, TARGET, look
-from companion.frontends.kivy.kit.words import _, ngettext
 from companion.records.settings import Settings
 
 PHOTOS = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".hif", ".avif", ".tif", ".tiff", ".bmp")

@@ -10,9 +10,8 @@ from companion.core.letters import letters
 from companion.core.messages import Words
 from companion.frontends.kivy.kit import theme, typeface
 from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_texture
-from companion.frontends.kivy.kit.theme import Colour, look
+from companion.frontends.kivy.kit.theme import Colour, look, say
 from companion.frontends.kivy.kit.typeface import Font, extent, font_for, line_height
-from companion.frontends.kivy.kit.words import Worded, say
 
 Face = typeface.Face
 Align = Literal["left", "center", "right"]
@@ -104,12 +103,9 @@ def reword(widget: Any) -> None:
     """Brings widgets that are not built again, as a dialog's are not, into the language and text size of the moment."""
     for each in widget.walk(restrict=True):
         if isinstance(each, Drawn):
-            for name in ("text", "detail"):
-                if isinstance(words := getattr(each, name, None), Worded):
-                    setattr(each, name, say(words))
             each.redraw()
         if isinstance(each, Paragraph):
-            each.set(each.text)
+            each.measure()
 
 
 class Text(Drawn):
@@ -124,13 +120,13 @@ class Text(Drawn):
         align: Align = "center",
         **options: Any,
     ) -> None:
-        self.text, self.font_size, self.colour, self.face, self.align = say(text), size, colour, face, align
+        self.text, self.font_size, self.colour, self.face, self.align = text, size, colour, face, align
         super().__init__(**options)
 
     def set(self, text: Words) -> None:
-        if (text := say(text)) != self.text:
-            self.text = text
+        if say(text) != self.text:
             self.redraw()
+        self.text = text
 
     def draw(self) -> None:
         draw_text(self.text, self.box, self.font_size, self.colour, self.face, self.align, self)
@@ -148,12 +144,12 @@ class Paragraph(Text):
         align: Align = "left",
     ) -> None:
         super().__init__(text, size, colour, face, align, size_hint_y=None, height=0)
-        self.fbind("width", self._measure)
+        self.fbind("width", self.measure)
 
     def set(self, text: Words) -> None:
         super().set(text)
-        self._measure()
+        self.measure()
 
-    def _measure(self, *_args: object) -> None:
+    def measure(self, *_args: object) -> None:
         if self.width > 1:
             self.height = text_height(self.text, self.width, self.font_size, self.face) if self.text else 0

@@ -1,4 +1,4 @@
-"""Colours, faces and sizes. Widgets take the palette of the screen that is showing."""
+"""Colours, faces, sizes and the language. Widgets take the palette of the screen that is showing."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 import kivy
 
 from companion.core.language import Language
+from companion.core.messages import Words
 
 Colour = tuple[float, float, float, float]
 
@@ -99,3 +100,12 @@ class Look:
 
 
 look = Look()
+
+
+def say(words: Words) -> str:
+    """In the language of the screens."""
+    return look.language.say(words)
+
+
+def signed(number: int) -> str:
+    return str(number).replace("-", "−")

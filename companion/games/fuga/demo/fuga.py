@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from companion.core.messages import _
 from companion.demo.driver import Driver
-from companion.frontends.kivy.kit.words import _
+from companion.frontends.kivy.kit.theme import say
 from companion.games.fuga.demo import fuga_taps as taps
 from companion.games.fuga.rules import legal, lines, secret
 from companion.games.fuga.rules.mapfile import bundled_map
@@ -173,7 +174,7 @@ def _own_board(driver: Driver) -> None:
         taps.hold_place(driver, place)
     driver.shot("fuga-shadows-police")
     driver.back()
-    for key in ("fuga", "board", "more:map:" + _("My board"), "edit"):
+    for key in ("fuga", "board", "more:map:" + say(_("My board")), "edit"):
         driver.tap(key)
     taps.draw_examples(driver, Colour)
     driver.shot("fuga-tracing")

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from kivy.uix.widget import Widget
 
-from companion.core.messages import Words, joined
+from companion.core.messages import Words, _, joined, listed
 from companion.frontends.kivy.kit import motion
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.layout import Panel, column, portrait, row, sized
@@ -14,7 +14,6 @@ from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import BODY, BUTTON, LARGE, NOIR
-from companion.frontends.kivy.kit.words import _, listed
 from companion.games.fuga import maps
 from companion.games.fuga.rules import sentences
 from companion.games.fuga.rules.header import Setup

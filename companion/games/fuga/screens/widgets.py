@@ -6,13 +6,12 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.core.errors import Illegal
-from companion.core.messages import Words
+from companion.core.messages import Words, _
 from companion.frontends.kivy.kit.controls import Action, Button
 from companion.frontends.kivy.kit.dialogs import Dialog, cancel_button
 from companion.frontends.kivy.kit.layout import column, grid, row, sized
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON, HEADLINE, LARGE, NOIR, SMALL, TARGET
-from companion.frontends.kivy.kit.words import _
 from companion.frontends.kivy.shell import Shell
 from companion.games.fuga.seating import PIN_DIGITS
 
@@ -29,7 +28,7 @@ def icon_button(key: str, icon: str, action: Action | None, repeats: bool = Fals
     return Button("", action, key, kind="quiet", icon=icon, repeats=repeats, height=TARGET)
 
 
-def closing_button(text: str = "") -> Button:
+def closing_button(text: Words = "") -> Button:
     return Button(text or _("Close"), lambda: None, "ok", kind="main")
 
 

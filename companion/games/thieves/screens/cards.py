@@ -12,8 +12,7 @@ from companion.frontends.kivy.kit.controls import Action, Tappable
 from companion.frontends.kivy.kit.drawing import draw_texture
 from companion.frontends.kivy.kit.layout import centred
 from companion.frontends.kivy.kit.text import draw_text
-from companion.frontends.kivy.kit.theme import WHITE
-from companion.frontends.kivy.kit.words import say, signed
+from companion.frontends.kivy.kit.theme import WHITE, say, signed
 from companion.games.thieves import actions
 from companion.games.thieves.rules.box import Position
 from companion.games.thieves.rules.cards import ROLES, Role

@@ -14,8 +14,7 @@ from companion.frontends.kivy.kit.drawing import inset
 from companion.frontends.kivy.kit.layout import centred, column, grid, portrait, row, sized
 from companion.frontends.kivy.kit.page import catch_up, live
 from companion.frontends.kivy.kit.text import Text, draw_text
-from companion.frontends.kivy.kit.theme import BUTTON, VELVET
-from companion.frontends.kivy.kit.words import say
+from companion.frontends.kivy.kit.theme import BUTTON, VELVET, say
 from companion.games.thieves.rules.gems import NO_GEMS, Cushion, Gems
 from companion.games.thieves.rules.lines import cushions_line
 from companion.games.thieves.rules.words import gems_text

@@ -14,8 +14,7 @@ from companion.frontends.kivy.kit.drawing import draw_icon, inset
 from companion.frontends.kivy.kit.layout import Panel, grid, portrait, sized
 from companion.frontends.kivy.kit.page import Part
 from companion.frontends.kivy.kit.text import Text, draw_text
-from companion.frontends.kivy.kit.theme import BUTTON, VELVET
-from companion.frontends.kivy.kit.words import say
+from companion.frontends.kivy.kit.theme import BUTTON, VELVET, say
 from companion.games.thieves.rules import moves
 from companion.games.thieves.screens.box import handling_icon
 from companion.games.thieves.screens.draft import DraftScreen

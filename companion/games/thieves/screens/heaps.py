@@ -15,8 +15,7 @@ from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_icon, draw_tex
 from companion.frontends.kivy.kit.layout import column, row, sized
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.text import draw_text
-from companion.frontends.kivy.kit.theme import TARGET, VELVET, Colour, rgb
-from companion.frontends.kivy.kit.words import say
+from companion.frontends.kivy.kit.theme import TARGET, VELVET, Colour, rgb, say
 from companion.games.thieves.rules import supply
 from companion.games.thieves.rules.gems import NO_GEMS, ONE, Cushion, Gem, Gems
 from companion.games.thieves.rules.stages import Setup

@@ -15,7 +15,7 @@ from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.layout import column, row, sized
 from companion.frontends.kivy.kit.text import Text
-from companion.frontends.kivy.kit.words import say
+from companion.frontends.kivy.kit.theme import say
 from companion.games.thieves import GAME
 from companion.games.thieves.screens.correct import CorrectScreen
 from companion.games.thieves.screens.draft import DraftScreen

@@ -12,8 +12,7 @@ from PIL import Image
 from companion.frontends.kivy.kit import art, motion, theme
 from companion.frontends.kivy.kit.drawing import Box, Drawn, inset
 from companion.frontends.kivy.kit.text import draw_text, text_width
-from companion.frontends.kivy.kit.theme import CLEAR, VELVET, WHITE, Colour, faded
-from companion.frontends.kivy.kit.words import say
+from companion.frontends.kivy.kit.theme import CLEAR, VELVET, WHITE, Colour, faded, say
 from companion.games.thieves.rules.cards import Role
 from companion.games.thieves.rules.words import role_name
 

@@ -3,12 +3,12 @@
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
+from companion.core.messages import _
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.drawing import draw_plate, inset
 from companion.frontends.kivy.kit.layout import centred, column
 from companion.frontends.kivy.kit.text import Text, draw_text
-from companion.frontends.kivy.kit.theme import faded
-from companion.frontends.kivy.kit.words import _, say
+from companion.frontends.kivy.kit.theme import faded, say
 from companion.games.thieves.rules.cards import Role
 from companion.games.thieves.rules.words import role_name
 from companion.games.thieves.screens.role_cards import card_in, draw_card

@@ -9,8 +9,7 @@ from companion.core.messages import _
 from companion.frontends.kivy.kit import pieces, theme
 from companion.frontends.kivy.kit.drawing import Box, draw_icon, draw_plate, draw_texture, inset
 from companion.frontends.kivy.kit.text import draw_text
-from companion.frontends.kivy.kit.theme import faded
-from companion.frontends.kivy.kit.words import signed
+from companion.frontends.kivy.kit.theme import faded, signed
 from companion.games.thieves.rules.gems import RED, Cushion, Gems
 from companion.games.thieves.screens.heaps import INK, draw_cushion, draw_heap
 from companion.games.thieves.screens.role_cards import SHAPE, draw_card

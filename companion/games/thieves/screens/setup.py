@@ -21,8 +21,7 @@ from companion.frontends.kivy.kit.layout import Panel, centred, column, grid, po
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, Text, draw_text
-from companion.frontends.kivy.kit.theme import BUTTON, CLEAR, TARGET
-from companion.frontends.kivy.kit.words import say
+from companion.frontends.kivy.kit.theme import BUTTON, CLEAR, TARGET, say
 from companion.frontends.kivy.lot import draw_lots, lot_button
 from companion.frontends.kivy.recent import recent_players
 from companion.frontends.kivy.reference import ReferenceScreen
@@ -154,7 +153,7 @@ class PlayersScreen(Screen):
 
     def body(self) -> Widget:
         plan = self.plan
-        self._field = Field("", say(_("Type a name")), "name", lambda _text: self.update(), self._add)
+        self._field = Field("", _("Type a name"), "name", lambda _text: self.update(), self._add)
         add = Button("", lambda: self._add(self._field.text), "add", icon="plus")
         left = column(
             row(self._field, add, height=BUTTON),

@@ -13,8 +13,7 @@ from companion.frontends.kivy.kit.drawing import draw_texture, inset
 from companion.frontends.kivy.kit.layout import centred, column, grid, portrait, row, sized, split
 from companion.frontends.kivy.kit.page import live
 from companion.frontends.kivy.kit.text import Text, draw_text
-from companion.frontends.kivy.kit.theme import BUTTON, VELVET
-from companion.frontends.kivy.kit.words import signed
+from companion.frontends.kivy.kit.theme import BUTTON, VELVET, signed
 from companion.games.thieves.rules import supply
 from companion.games.thieves.rules.gems import NO_GEMS, Cushion, Gems
 from companion.games.thieves.rules.lines import cushions_line

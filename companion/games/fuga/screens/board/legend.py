@@ -6,12 +6,13 @@ from functools import partial
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
+from companion.core.messages import ngettext
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Action, Tappable
 from companion.frontends.kivy.kit.drawing import Drawn, draw_plate
 from companion.frontends.kivy.kit.page import live
 from companion.frontends.kivy.kit.text import draw_text
-from companion.frontends.kivy.kit.words import ngettext, say
+from companion.frontends.kivy.kit.theme import say
 from companion.games.fuga.rules.naming import COLOUR_NAMES
 from companion.games.fuga.rules.pieces import Colour as RoadColour
 from companion.games.fuga.screens.board import strokes

@@ -7,11 +7,11 @@ from functools import partial
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
+from companion.core.messages import _
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.drawing import Box, draw_plate, inset
 from companion.frontends.kivy.kit.text import draw_text
 from companion.frontends.kivy.kit.theme import BODY, SMALL, faded
-from companion.frontends.kivy.kit.words import _
 from companion.games.fuga.rules.pieces import Pawn
 from companion.games.fuga.screens.board import tokens
 from companion.games.fuga.screens.board.base import BoardView, Target
@@ -35,7 +35,7 @@ class TilesView(BoardView):
         return math.ceil(len(self.names) / PAGE)
 
     @property
-    def text(self) -> str:
+    def text(self) -> str:  # type: ignore[override]
         return "\n".join(self._tiles())
 
     def buttons(self) -> list[Widget]:

@@ -14,8 +14,7 @@ from companion.frontends.kivy.kit import motion, theme
 from companion.frontends.kivy.kit.art import picture
 from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_plate, draw_texture, inset
 from companion.frontends.kivy.kit.text import draw_text
-from companion.frontends.kivy.kit.theme import BLACK, CLEAR, NOIR, WHITE, Colour, faded
-from companion.frontends.kivy.kit.words import say
+from companion.frontends.kivy.kit.theme import BLACK, CLEAR, NOIR, WHITE, Colour, faded, say
 from companion.frontends.kivy.tones import HORN, WOOD, Tone
 from companion.games.fuga.rules import sentences
 from companion.games.fuga.rules.naming import SIDE_NAMES, pawn_name

@@ -10,8 +10,7 @@ from companion.frontends.kivy.ending import awards
 from companion.frontends.kivy.ending.screen import EndingScreen
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.layout import column, row, sized
-from companion.frontends.kivy.kit.theme import NOIR
-from companion.frontends.kivy.kit.words import say
+from companion.frontends.kivy.kit.theme import NOIR, say
 from companion.games.fuga import GAME
 from companion.games.fuga.rules import tale
 from companion.games.fuga.rules.naming import SIDE_NAMES

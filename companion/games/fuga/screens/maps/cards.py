@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from kivy.graphics import StencilPop, StencilPush, StencilUnUse, StencilUse
 from kivy.metrics import dp
 
+from companion.core.messages import Words, _, joined, ngettext
 from companion.frontends.kivy.kit.controls import Action, Tappable
 from companion.frontends.kivy.kit.drawing import Box, draw_icon, draw_plate, inset
 from companion.frontends.kivy.kit.text import draw_text
 from companion.frontends.kivy.kit.theme import BODY, NOIR, SMALL, WHITE, mixed
-from companion.frontends.kivy.kit.words import _, ngettext, say
 from companion.games.fuga.maps import Board
 from companion.games.fuga.rules.stand_ins import map_name
 from companion.games.fuga.screens.board import ground, strokes
@@ -18,26 +18,26 @@ from companion.games.fuga.screens.board.painter import MapPainter
 from companion.games.fuga.screens.board.tokens import INK, PAPER
 
 
-def board_name(board: Board | None) -> str:
-    return (say(map_name(board.city.name)) or _("Unnamed map")) if board else _("No map")
+def board_name(board: Board | None) -> Words:
+    return (map_name(board.city.name) or _("Unnamed map")) if board else _("No map")
 
 
-def count_places(count: int) -> str:
+def count_places(count: int) -> Words:
     return ngettext("{count} place", "{count} places", count).format(count=count)
 
 
-def _about(board: Board | None, places: Sequence[str]) -> str:
+def _about(board: Board | None, places: Sequence[str]) -> Words:
     if board is None:
         words = _("Play on your own box, with a list of its places.")
-        return f"{words}\n{count_places(len(places))}" if places else words
+        return joined([words, count_places(len(places))], "\n") if places else words
     count = count_places(len(board.city.places))
-    return _("An invented city, not the published board.") + "\n" + count if board.city.invented else count
+    return joined([_("An invented city, not the published board."), count], "\n") if board.city.invented else count
 
 
 class BoardCard(Tappable):
     """`call` is what tapping it does, in words."""
 
-    def __init__(self, board: Board | None, places: Sequence[str], action: Action, key: str, call: str) -> None:
+    def __init__(self, board: Board | None, places: Sequence[str], action: Action, key: str, call: Words) -> None:
         super().__init__(action, key)
         self.board, self.places, self.call = board, places, call
         self.text, self.detail = board_name(board), _about(board, places)

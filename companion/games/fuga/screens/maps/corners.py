@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 from kivy.uix.widget import Widget
 from PIL import Image
 
+from companion.core.messages import Words, _
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.layout import column, row
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.theme import BUTTON, NOIR, Colour
-from companion.frontends.kivy.kit.words import _
 from companion.frontends.kivy.shell import Shell
 from companion.games.fuga import straighten
 from companion.games.fuga.rules.citymap import CityMap, Place
@@ -67,7 +67,7 @@ class CornersScreen(Screen, BoardListener):
         self._board = MapView(CityMap("", (), ()), straighten.jpeg(preview), light=1, steady=True)
         self._board.snaps = False
 
-    def title(self) -> str:
+    def title(self) -> Words:
         if self._found:
             return _("Are the rings on the board’s corners? If not, drag them")
         return _("Drag the four rings onto the board’s corners")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kivy.uix.widget import Widget
 
-from companion.core.messages import Words
+from companion.core.messages import Words, _
 from companion.frontends.kivy import transfer
 from companion.frontends.kivy.kit.controls import Action, Button
 from companion.frontends.kivy.kit.dialogs import Dialog
@@ -17,7 +17,6 @@ from companion.frontends.kivy.kit.page import Part
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph
 from companion.frontends.kivy.kit.theme import BUTTON, LARGE, NOIR, TARGET
-from companion.frontends.kivy.kit.words import _
 from companion.frontends.kivy.shell import Shell
 from companion.games.fuga import maps
 from companion.games.fuga.maps import Board, SavedBoards
@@ -45,7 +44,7 @@ class LibraryScreen(Screen):
         self._saved_boards = SavedBoards([], [], [])
         self._places: list[str] = []
 
-    def title(self) -> str:
+    def title(self) -> Words:
         return _("Choose a board")
 
     def shown(self) -> None:
@@ -97,7 +96,7 @@ class LibraryScreen(Screen):
         faults = (Paragraph(fault, colour=NOIR.warning) for fault in self._saved_boards.faults[:10])
         return scroll(*faults, grid(cells, columns, 390 if short() or len(cells) > 3 else 470))
 
-    def _cell(self, card: BoardCard, action: Action, text: str = "") -> Widget:
+    def _cell(self, card: BoardCard, action: Action, text: Words = "") -> Widget:
         return column(card, Button(text or _("More…"), action, f"more:{card.key}", kind="quiet", height=TARGET), gap=4)
 
     def _take(self, board: Board | None) -> None:

@@ -6,15 +6,14 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
-from companion.core.messages import Words
+from companion.core.messages import Words, _
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.dialogs import Dialog, cancel_button
 from companion.frontends.kivy.kit.layout import Panel, column, portrait, row, scroll, sized, split
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, Text
-from companion.frontends.kivy.kit.theme import BUTTON, LARGE, NOIR
-from companion.frontends.kivy.kit.words import _, say
+from companion.frontends.kivy.kit.theme import BUTTON, LARGE, NOIR, say
 from companion.games.fuga import maps
 from companion.games.fuga.rules import places
 from companion.games.fuga.screens.maps.cards import count_places
@@ -48,7 +47,7 @@ class PlaceListScreen(Screen):
         self._saved = self._typed = "\n".join(self._names)
         self._photo = _has_photo()
 
-    def title(self) -> str:
+    def title(self) -> Words:
         return _("The places of your board")
 
     def body(self) -> Widget:
@@ -92,7 +91,7 @@ class PlaceListScreen(Screen):
             height=BUTTON,
         )
 
-    def _count(self) -> str:
+    def _count(self) -> Words:
         try:
             return count_places(len(places.readings(self._typed)[0]))
         except Refusal:

@@ -9,15 +9,14 @@ from itertools import pairwise
 from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
-from companion.core.messages import Words
+from companion.core.messages import Words, _, joined, ngettext
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Action, Button, segments
 from companion.frontends.kivy.kit.layout import Panel, column, portrait, row, scroll, sized
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph
-from companion.frontends.kivy.kit.theme import BODY, BUTTON, LARGE, NOIR, SMALL, Colour
-from companion.frontends.kivy.kit.words import _, ngettext
+from companion.frontends.kivy.kit.theme import BODY, BUTTON, LARGE, NOIR, SMALL, Colour, say
 from companion.frontends.kivy.shell import Shell
 from companion.games.fuga import maps
 from companion.games.fuga.maps import Board
@@ -47,7 +46,7 @@ class Tool(StrEnum):
 
 
 def begin(shell: Shell, done: Callable[[Board], object], picture: bytes | None = None) -> None:
-    board = Board(CityMap(_("My board"), (), (), aspect=None if picture else USUAL_ASPECT), picture, maps.new_id())
+    board = Board(CityMap(say(_("My board")), (), (), aspect=None if picture else USUAL_ASPECT), picture, maps.new_id())
     if picture:
         maps.save_tracing(board)
     shell.push(TraceScreen(board, done))
@@ -67,7 +66,7 @@ class TraceScreen(Screen, BoardListener):
         self._doubt: Place | Road | None = None  # that is being asked about
         self._known = kept_places()[0]
 
-    def title(self) -> str:
+    def title(self) -> Words:
         return _("Trace your board")
 
     def actions(self) -> list[Widget]:
@@ -142,13 +141,13 @@ class TraceScreen(Screen, BoardListener):
         early = self._photo and len(city.places) < EXAMPLES if few else self._finding_roads
         fault = None if early or self._doubt or self._progress is not None else self._fault
         return scroll(
-            Paragraph(f"{count_places(len(city.places))} · {roads}", LARGE + 4, NOIR.text, "display"),
+            Paragraph(joined([count_places(len(city.places)), roads], " · "), LARGE + 4, NOIR.text, "display"),
             Paragraph(self._how(), BODY, face="bold" if self._doubt else "plain"),
             Paragraph(fault, SMALL + 1, NOIR.warning) if fault else None,
             gap=6,
         )
 
-    def _how(self) -> str:
+    def _how(self) -> Words:
         city = self.tracing.city
         if self._progress is not None:
             return _("Looking at the photo: {share} %").format(share=self._progress)
@@ -166,7 +165,7 @@ class TraceScreen(Screen, BoardListener):
                     "Then let the app find the others."
                 )
             how = _("Drag from place to place, through as many as you like, to draw roads. Drag again to rub them out.")
-            return how if self._photo else " ".join([_("Tap the sheet to add a place."), how])
+            return how if self._photo else joined([_("Tap the sheet to add a place."), how])
         if not self._photo:
             return _("Tap the sheet to add a place, or drag one to move it.")
         if len(city.places) < EXAMPLES:
@@ -267,7 +266,7 @@ class TraceScreen(Screen, BoardListener):
 
     def _finish(self) -> None:
         if self._photo:
-            self._save(self.tracing.city.name or _("My board"))
+            self._save(self.tracing.city.name or say(_("My board")))
         else:
             self.shell.dialogs.ask_text(_("Name this map"), self.tracing.city.name, _("Name"), self._save)
 

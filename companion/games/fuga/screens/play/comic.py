@@ -8,13 +8,13 @@ from kivy.graphics import Color, PopMatrix, PushMatrix, Rectangle, Rotate, Scale
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
+from companion.core.messages import Words, _
 from companion.frontends.kivy.kit import art, motion
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.drawing import Box, Drawn, inset
 from companion.frontends.kivy.kit.motion import phase
 from companion.frontends.kivy.kit.text import draw_text, text_width
 from companion.frontends.kivy.kit.theme import BLACK, NOIR, WHITE, faded, look
-from companion.frontends.kivy.kit.words import _
 from companion.games.fuga.rules.events import Answer, Event
 from companion.games.fuga.rules.pieces import SECRET_ACTIONS, Action, Pawn, Side
 from companion.games.fuga.screens.board import strokes, tokens
@@ -41,7 +41,7 @@ class Moment:
         return ROLL_SECONDS * self.rolled
 
     @property
-    def word(self) -> str:
+    def word(self) -> Words:
         words = _("A trace!"), _("Sighted!"), _("Found!"), _("Missed!"), _("A hit!")
         return words[_KINDS.index(self.kind)]
 
@@ -130,7 +130,7 @@ def _draw_duel(event: Event, box: Box) -> None:
     tokens.draw_bust(event.criminals[0], (x + width - side / 2, y), side, -1)
 
 
-def _draw_word(word: str, box: Box, share: float) -> None:
+def _draw_word(word: Words, box: Box, share: float) -> None:
     if not share:
         return
     x, y, width, height = box

@@ -7,11 +7,10 @@ from kivy.uix.widget import Widget
 
 from companion.core import fields
 from companion.core.errors import Illegal
-from companion.core.messages import Words
+from companion.core.messages import Words, _
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.theme import Colour
-from companion.frontends.kivy.kit.words import _
 from companion.games.fuga import maps
 from companion.games.fuga.rules import legal, lines, places
 from companion.games.fuga.rules.naming import pawn_name

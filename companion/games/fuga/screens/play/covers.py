@@ -10,14 +10,13 @@ from kivy.graphics import Color, Line
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
-from companion.core.messages import Words, joined
+from companion.core.messages import Words, _, joined, listed
 from companion.frontends.kivy.kit import motion
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable, attempt
 from companion.frontends.kivy.kit.drawing import Drawn, draw_icon, draw_texture
 from companion.frontends.kivy.kit.layout import Panel, centred, column, row, short, sized, space, split
 from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import BODY, BUTTON, LARGE, NOIR, TITLE, WHITE
-from companion.frontends.kivy.kit.words import _, listed
 from companion.games.fuga.rules import sentences
 from companion.games.fuga.rules.events import Event
 from companion.games.fuga.rules.pieces import Pawn, Side
@@ -99,7 +98,7 @@ class _Bust(Drawn):
         tokens.draw_bust(self._pawn, (self.center_x, self.center_y - side / 2), side, self._facing)
 
 
-def names_of(view: PoliceView, side: Side) -> str:
+def names_of(view: PoliceView, side: Side) -> Words:
     return listed([player_name(player.name) for player in view.setup.players if player.side is side])
 
 
@@ -111,7 +110,7 @@ def _foot(*buttons: Widget | None) -> Widget:
     return sized(centred(row(*buttons), 760), height=BUTTON)
 
 
-def drawn_curtain(view: PoliceView, lift: Action, back: Action, notice: str) -> Widget:
+def drawn_curtain(view: PoliceView, lift: Action, back: Action, notice: Words) -> Widget:
     names = names_of(view, Side.CRIMINALS)
     words = _("Pass the tablet to {names}. Police, look away.") if names else _("Police, look away.")
     latest = joined(entry.text for entry in news(view)[:1] if entry.kind == "danger")

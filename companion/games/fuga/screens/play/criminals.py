@@ -8,13 +8,12 @@ from kivy.uix.widget import Widget
 
 from companion.core.errors import Illegal
 from companion.core.fields import Line
-from companion.core.messages import Words
+from companion.core.messages import Words, _, listed, ngettext
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.layout import sized
 from companion.frontends.kivy.kit.page import Part
 from companion.frontends.kivy.kit.theme import SMALL, Colour
-from companion.frontends.kivy.kit.words import _, listed, ngettext
 from companion.games.fuga.rules import legal, lines, places, secret, warnings
 from companion.games.fuga.rules.naming import ACTION_NAMES, pawn_name
 from companion.games.fuga.rules.pieces import CRIMINALS, POLICE, Action, Pawn
@@ -165,7 +164,7 @@ class CriminalsTurn(Mode):
         # Nobody hides from a place with police, though the free track has no such rule.
         return line(*buttons[self.mover not in self.public.hidden and not self.public.options.free :])
 
-    def _suspicion(self) -> str:
+    def _suspicion(self) -> Words:
         count = len(self.display.heat.get(self.mover, ()))
         words = ngettext(
             "The police could narrow {pawn} down to {count} place.",

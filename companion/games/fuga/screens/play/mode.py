@@ -12,8 +12,7 @@ from companion.frontends.kivy.kit.controls import Action, Tappable
 from companion.frontends.kivy.kit.layout import row, short, sized
 from companion.frontends.kivy.kit.page import live
 from companion.frontends.kivy.kit.text import Text
-from companion.frontends.kivy.kit.theme import BODY, BUTTON, NOIR, TARGET
-from companion.frontends.kivy.kit.words import say
+from companion.frontends.kivy.kit.theme import BODY, BUTTON, NOIR, TARGET, say
 from companion.games.fuga.rules import legal, lines, pieces, sentences
 from companion.games.fuga.rules.naming import pawn_name
 from companion.games.fuga.rules.pieces import ACTIONS_PER_TURN, Pawn

@@ -5,13 +5,12 @@ from itertools import chain
 
 from kivy.uix.widget import Widget
 
-from companion.core.messages import Words
+from companion.core.messages import Words, _
 from companion.frontends.kivy.kit.controls import Button, segments
 from companion.frontends.kivy.kit.layout import sized
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.text import Text
-from companion.frontends.kivy.kit.theme import LARGE
-from companion.frontends.kivy.kit.words import _, say
+from companion.frontends.kivy.kit.theme import LARGE, say
 from companion.games.fuga.rules import lines, signs
 from companion.games.fuga.rules.naming import pawn_name
 from companion.games.fuga.rules.pieces import CRIMINALS, Pawn

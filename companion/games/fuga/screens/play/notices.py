@@ -5,13 +5,13 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.core.messages import _
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.dialogs import Dialog
 from companion.frontends.kivy.kit.drawing import Drawn, Picture
 from companion.frontends.kivy.kit.layout import column, row, sized
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import NOIR, SMALL
-from companion.frontends.kivy.kit.words import _
 from companion.frontends.kivy.reference import ReferenceScreen
 from companion.frontends.kivy.shell import Shell
 from companion.games.fuga import GAME, reference

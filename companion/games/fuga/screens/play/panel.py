@@ -8,6 +8,7 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
+from companion.core.messages import Words, _
 from companion.frontends.kivy.kit import motion
 from companion.frontends.kivy.kit.controls import Action, Tappable
 from companion.frontends.kivy.kit.drawing import Box, draw_icon, inset
@@ -15,7 +16,6 @@ from companion.frontends.kivy.kit.layout import column, detach, portrait, row, s
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.text import draw_text
 from companion.frontends.kivy.kit.theme import TARGET
-from companion.frontends.kivy.kit.words import _
 from companion.games.fuga import maps
 from companion.games.fuga.rules import legal, lines
 from companion.games.fuga.rules.citymap import CityMap
@@ -66,7 +66,7 @@ def _hunt_is_on(view: PoliceView) -> bool:
 class ToolButton(Tappable):
     """An icon over one small word."""
 
-    def __init__(self, text: str, icon: str, action: Action | None, key: str, selected: bool = False) -> None:
+    def __init__(self, text: Words, icon: str, action: Action | None, key: str, selected: bool = False) -> None:
         super().__init__(action, key)
         self.text, self.icon, self.selected = text, icon, selected
 

@@ -6,12 +6,11 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.core.fields import Line
-from companion.core.messages import Words
+from companion.core.messages import Words, _, ngettext
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.page import Part
-from companion.frontends.kivy.kit.theme import BODY, Colour
-from companion.frontends.kivy.kit.words import _, ngettext, say
+from companion.frontends.kivy.kit.theme import BODY, Colour, say
 from companion.games.fuga.rules import legal, lines
 from companion.games.fuga.rules.naming import ACTION_NAMES, pawn_name
 from companion.games.fuga.rules.options import PoliceTurns

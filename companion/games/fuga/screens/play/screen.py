@@ -8,7 +8,7 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
-from companion.core.messages import Words
+from companion.core.messages import Words, _
 from companion.frontends.kivy import sounds
 from companion.frontends.kivy.kit import motion, theme
 from companion.frontends.kivy.kit.controls import Button, Switch
@@ -18,8 +18,7 @@ from companion.frontends.kivy.kit.layout import column, portrait, row, sized
 from companion.frontends.kivy.kit.page import Part, kept, live
 from companion.frontends.kivy.kit.screen import GameScreen
 from companion.frontends.kivy.kit.text import Text, draw_text
-from companion.frontends.kivy.kit.theme import BUTTON, NOIR, TARGET
-from companion.frontends.kivy.kit.words import _, say
+from companion.frontends.kivy.kit.theme import BUTTON, NOIR, TARGET, say
 from companion.frontends.kivy.settings import SettingsScreen
 from companion.games.fuga import GAME, maps
 from companion.games.fuga.rules.pieces import Side
@@ -40,7 +39,7 @@ from companion.match.seats import TABLE, Agree, Decline, Redo, Seat, Undo, Updat
 class Banner(Drawn):
     """Who acts and what they may do. It is red while the criminals' view is open."""
 
-    def set(self, detail: str, text: Words, private: bool) -> None:
+    def set(self, detail: Words, text: Words, private: bool) -> None:
         self.detail, self.text, self.private = detail, say(text), private
         self.redraw()
 
@@ -119,7 +118,7 @@ class PlayScreen(GameScreen[FugaView]):
             return column(row(menu, name, *buttons, height=TARGET, gap=6), sized(banner, height=60), tight=True)
         return row(menu, banner, *buttons, height=TARGET, gap=6)
 
-    def _caption(self, panel: SeatPanel) -> str:
+    def _caption(self, panel: SeatPanel) -> Words:
         view, pawn = self.view.public, panel.mode.acting()
         if view.options.free:
             return _("The free track")

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from kivy.metrics import dp
 
+from companion.core.messages import _
 from companion.frontends.kivy.kit import motion
 from companion.frontends.kivy.kit.controls import Action, Tappable
 from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_icon, draw_plate, inset
 from companion.frontends.kivy.kit.layout import short
 from companion.frontends.kivy.kit.text import Face, draw_text, text_height
-from companion.frontends.kivy.kit.theme import NOIR, SMALL, WHITE, faded
-from companion.frontends.kivy.kit.words import _, say
+from companion.frontends.kivy.kit.theme import NOIR, SMALL, WHITE, faded, say
 from companion.games.fuga.rules.naming import pawn_name
 from companion.games.fuga.rules.pieces import CRIMINALS, WOUNDS_TO_WIN
 from companion.games.fuga.rules.sentences import Entry
@@ -77,10 +77,11 @@ class Danger(Drawn):
             draw_icon(_MARKER, across, up, dp(side), ink)
 
     @property
-    def detail(self) -> str:
+    def detail(self) -> str:  # type: ignore[override]
         words = _("{pawn}: {wounds} of {most} wounds")
         return "\n".join(
-            words.format(pawn=pawn_name(pawn), wounds=self.view.wounds[pawn], most=WOUNDS_TO_WIN) for pawn in CRIMINALS
+            say(words.format(pawn=pawn_name(pawn), wounds=self.view.wounds[pawn], most=WOUNDS_TO_WIN))
+            for pawn in CRIMINALS
         )
 
 

@@ -12,6 +12,7 @@ from kivy.metrics import dp
 from kivy.uix.scrollview import ScrollView
 from kivy.uix.widget import Widget
 
+from companion.core.messages import _
 from companion.frontends.kivy.kit import motion
 from companion.frontends.kivy.kit.controls import Action, Tappable
 from companion.frontends.kivy.kit.drawing import draw_plate, inset
@@ -19,7 +20,6 @@ from companion.frontends.kivy.kit.layout import column, row, short, sized
 from companion.frontends.kivy.kit.motion import phase
 from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import BODY, NOIR, faded
-from companion.frontends.kivy.kit.words import _
 from companion.games.fuga.rules.naming import pawn_name
 from companion.games.fuga.rules.pieces import CRIMINALS, SECRET_ACTIONS, Card, Pawn, Trails
 from companion.games.fuga.screens.board import strokes, tokens

@@ -7,7 +7,7 @@ from enum import StrEnum
 from companion.core import fields
 from companion.core.errors import Illegal, Refusal
 from companion.core.fields import Line
-from companion.frontends.kivy.kit.words import _
+from companion.core.messages import _
 from companion.frontends.kivy.recent import remember_players
 from companion.games.fuga import maps, seating
 from companion.games.fuga.maps import Board

@@ -7,14 +7,13 @@ from typing import Any
 
 from kivy.uix.widget import Widget
 
-from companion.core.messages import Words
+from companion.core.messages import Words, _, ngettext
 from companion.frontends.kivy.kit.controls import Button, segments, stepper
 from companion.frontends.kivy.kit.layout import Panel, centred, column, row, scroll, sized, split
 from companion.frontends.kivy.kit.page import Part
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON, NOIR, TARGET
-from companion.frontends.kivy.kit.words import _, ngettext
 from companion.games.fuga.rules import options as limits
 from companion.games.fuga.rules.naming import COLOUR_NAMES
 from companion.games.fuga.rules.options import DangerDrop, DoublingBack, Options, PoliceTurns, Wounds, read_options
@@ -40,7 +39,7 @@ class OptionsScreen(Screen):
         self.options, self._usual, self._done, self._counting = options, usual, done, counting
         self._resets = 0  # the controls keep their own figures, so only a reset builds them again
 
-    def title(self) -> str:
+    def title(self) -> Words:
         return _("Count these on your copy") if self._counting else _("Options")
 
     def actions(self) -> list[Widget]:
@@ -111,7 +110,7 @@ class OptionsScreen(Screen):
             self._choice("sightings_on_hide", {True: _("When hiding and sneaking"), False: _("Only when sneaking")}),
         ]
 
-    def _choice(self, option: str, texts: Mapping[Any, str]) -> Widget:
+    def _choice(self, option: str, texts: Mapping[Any, Words]) -> Widget:
         choice = segments(texts, getattr(self.options, option), partial(self._set, option), option)
         for widget in (choice, *choice.children):
             sized(widget, height=64)

@@ -5,14 +5,14 @@ from functools import partial
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
+from companion.core.messages import _
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable, segments
 from companion.frontends.kivy.kit.dialogs import Dialog
 from companion.frontends.kivy.kit.drawing import Picture, draw_icon
 from companion.frontends.kivy.kit.layout import Panel, column, row, sized
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text, draw_text
-from companion.frontends.kivy.kit.theme import BODY, NOIR, SMALL, TARGET
-from companion.frontends.kivy.kit.words import _, say
+from companion.frontends.kivy.kit.theme import BODY, NOIR, SMALL, TARGET, say
 from companion.frontends.kivy.recent import recent_players
 from companion.games.fuga.rules.header import Player
 from companion.games.fuga.rules.naming import SIDE_NAMES, STRENGTH_NAMES

@@ -6,12 +6,12 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.core.fields import Line
+from companion.core.messages import Words, _
 from companion.frontends.kivy.kit.controls import Action, Button
 from companion.frontends.kivy.kit.layout import column, portrait, row, sized
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.screen import Screen
-from companion.frontends.kivy.kit.theme import LARGE, NOIR, TARGET
-from companion.frontends.kivy.kit.words import _, say
+from companion.frontends.kivy.kit.theme import LARGE, NOIR, TARGET, say
 from companion.frontends.kivy.lot import draw_lots, lot_button
 from companion.frontends.kivy.reference import ReferenceScreen
 from companion.games.fuga import GAME
@@ -42,7 +42,7 @@ class SetupScreen(Screen):
         return "Fuga da Clerville"
 
     def actions(self) -> list[Widget]:
-        def small(words: str, action: Action, key: str, icon: str) -> Button:
+        def small(words: Words, action: Action, key: str, icon: str) -> Button:
             return Button("" if portrait() else words, action, key, kind="quiet", icon=icon, fit=True, height=TARGET)
 
         swap = partial(small, _("Swap sides"), self._swap, "swap", icon="clockwise")
@@ -72,7 +72,7 @@ class SetupScreen(Screen):
             return column(board, sides, choices, start)
         return row(sized(column(board, choices), share=1.35), column(sides, Rooftops(), start))
 
-    def _numbers(self) -> str:
+    def _numbers(self) -> Words:
         options = self.draft.options
         return _("Trail {slots} · Danger {danger}").format(slots=options.trail_slots, danger=options.danger)
 

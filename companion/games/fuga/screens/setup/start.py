@@ -5,12 +5,12 @@ from functools import partial
 
 from kivy.uix.widget import Widget
 
+from companion.core.messages import Words, _
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.layout import column, row, sized
 from companion.frontends.kivy.kit.page import live
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.theme import BUTTON, NOIR
-from companion.frontends.kivy.kit.words import _
 from companion.games.fuga.rules import places
 from companion.games.fuga.rules.naming import pawn_name
 from companion.games.fuga.rules.pieces import Pawn
@@ -32,7 +32,7 @@ class StartScreen(Screen, BoardListener):
         board, names = draft.board, places.alphabetical(draft.places)
         self._board = MapView(board.city, board.picture) if board else TilesView(names)
 
-    def title(self) -> str:
+    def title(self) -> Words:
         if self._next is None:
             return _("Everybody is in place")
         return _("Tap the place where {pawn} starts").format(pawn=pawn_name(self._next))

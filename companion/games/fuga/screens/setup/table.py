@@ -6,13 +6,13 @@ from typing import Any
 
 from kivy.uix.widget import Widget
 
+from companion.core.messages import Words, _, joined
 from companion.frontends.kivy.kit.controls import Action, Button, Switch, segments
 from companion.frontends.kivy.kit.layout import Panel, centred, column, scroll, sized, split
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph
 from companion.frontends.kivy.kit.theme import BUTTON, NOIR, SMALL
-from companion.frontends.kivy.kit.words import _
 from companion.frontends.kivy.shell import Shell
 from companion.games.fuga import seating
 from companion.games.fuga.rules.pieces import Side
@@ -20,14 +20,14 @@ from companion.games.fuga.screens.setup.draft import GameDraft, Keeping
 from companion.games.fuga.screens.widgets import ask_pin, heading, small_type
 
 
-def _kinds() -> dict[Keeping, str]:
+def _kinds() -> dict[Keeping, Words]:
     return {Keeping.EVERYTHING: _("All pawns"), Keeping.SHADOWS: _("Only the shadows"), Keeping.FREE: _("A free track")}
 
 
-def summary(draft: GameDraft) -> str:
+def summary(draft: GameDraft) -> Words:
     """The choices that are not the usual ones, since the next game keeps them."""
     table, people = draft.seating, not draft.computer
-    unusual = (
+    unusual: tuple[tuple[Words, object], ...] = (
         (_kinds()[draft.keeping], draft.keeping is not Keeping.EVERYTHING),
         (_("Behind the screen"), people and table.behind_screen),
         (_("All at once"), not people and not table.announced),
@@ -36,7 +36,7 @@ def summary(draft: GameDraft) -> str:
         (_("No hints"), _has_aids(draft) and not table.aids),
         ("PIN", people and table.pin),
     )
-    return " · ".join(words for words, chosen in unusual if chosen) or _("The app deals and rolls")
+    return joined((words for words, chosen in unusual if chosen), " · ") or _("The app deals and rolls")
 
 
 def _rolls(draft: GameDraft) -> bool:
@@ -56,7 +56,7 @@ class TableScreen(Screen):
         super().__init__()
         self.draft = draft
 
-    def title(self) -> str:
+    def title(self) -> Words:
         return _("At the table")
 
     def body(self) -> Widget:
@@ -102,7 +102,7 @@ class TableScreen(Screen):
             chores.append(Switch(_("Hints and the heat map"), draft.seating.aids, partial(self._seat, "aids"), "aids"))
         return chores
 
-    def _habit(self, name: str, off: str, on: str) -> Widget:
+    def _habit(self, name: str, off: Words, on: Words) -> Widget:
         return small_type(
             segments({False: off, True: on}, getattr(self.draft.seating, name), partial(self._seat, name), name)
         )
@@ -134,5 +134,5 @@ def choose_pin(shell: Shell, draft: GameDraft, then: Action) -> None:
     ask_pin(shell, _("Criminals, choose four digits"), chosen)
 
 
-def _aside(text: str) -> Widget:
+def _aside(text: Words) -> Widget:
     return Paragraph(text, SMALL + 1, NOIR.muted)

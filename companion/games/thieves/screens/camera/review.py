@@ -6,13 +6,13 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
+from companion.core.messages import Words, _, ngettext
 from companion.frontends.kivy.camera.picture import PictureView, Point
 from companion.frontends.kivy.kit.controls import Action, Button
 from companion.frontends.kivy.kit.layout import column, row
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.theme import BUTTON, TARGET
-from companion.frontends.kivy.kit.words import _, ngettext
 from companion.games.thieves.camera import photos
 from companion.games.thieves.camera.count import PhotoCount
 from companion.games.thieves.camera.seating import OWNED, cushion_at
@@ -30,7 +30,7 @@ class ReviewScreen(Screen):
 
     def __init__(
         self,
-        title: str,
+        title: Words,
         image: Array,
         expected: Mapping[str, int],
         start: Callable[[Sequence[Cushion]], PhotoCount],
@@ -77,7 +77,7 @@ class ReviewScreen(Screen):
     def _asked(self) -> tuple[str, list[str]] | None:
         return self.count.seating.asked(self.count.cushions)
 
-    def title(self) -> str:
+    def title(self) -> Words:
         return self._title
 
     def actions(self) -> list[Widget]:

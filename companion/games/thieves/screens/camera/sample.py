@@ -11,7 +11,7 @@ from companion.core.messages import Words, _
 from companion.frontends.kivy.camera.picture import PictureView
 from companion.frontends.kivy.kit.layout import detach
 from companion.frontends.kivy.kit.page import Part, live
-from companion.frontends.kivy.kit.words import signed
+from companion.frontends.kivy.kit.theme import signed
 from companion.frontends.kivy.practice import SampleScreen
 from companion.games.thieves.following import sample as hands_free
 from companion.games.thieves.following.view import FollowedView

@@ -5,7 +5,7 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
-from companion.core.messages import Words, joined
+from companion.core.messages import Words, _, joined, ngettext
 from companion.frontends.kivy import transfer
 from companion.frontends.kivy.camera.picture import ViewfinderScreen
 from companion.frontends.kivy.camera.source import choose_camera, chosen_label
@@ -15,7 +15,6 @@ from companion.frontends.kivy.kit.layout import Panel, column, portrait, row, sh
 from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import TARGET
-from companion.frontends.kivy.kit.words import _, ngettext
 from companion.frontends.kivy.practice import sample_button
 from companion.games.thieves.camera import photos, teaching_words
 from companion.games.thieves.rules.stages import STARTING_FAKES
@@ -31,7 +30,7 @@ class CameraScreen(ViewfinderScreen):
         self._taught: Words = ""  # how it went, or what is wrong with the profile's file
         self._trouble = False
 
-    def title(self) -> str:
+    def title(self) -> Words:
         return _("Camera")
 
     def actions(self) -> list[Widget]:
@@ -118,10 +117,10 @@ class CameraScreen(ViewfinderScreen):
     def _line(self, text: Words, height: float) -> Widget:
         return sized(Text(text, theme.SMALL + 1, self.palette.muted), height=height)
 
-    def _small(self, text: str, action: Action, key: str, offered: bool) -> Button:
+    def _small(self, text: Words, action: Action, key: str, offered: bool) -> Button:
         return Button(text, action if offered else None, key, size=16, height=TARGET)
 
-    def _ask(self, question: str, yes: str, job: Action) -> None:
+    def _ask(self, question: Words, yes: Words, job: Action) -> None:
         self.shell.dialogs.confirm(
             question, _("This cannot be undone."), yes, partial(self.shell.work, job, self._reload)
         )

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from companion.core.errors import Refusal
+from companion.core.messages import Words, _, joined, ngettext
 from companion.frontends.kivy.camera.capture import take_photo
 from companion.frontends.kivy.kit import dialogs
 from companion.frontends.kivy.kit.controls import Action
 from companion.frontends.kivy.kit.text import Paragraph
-from companion.frontends.kivy.kit.words import _, ngettext
 from companion.frontends.kivy.shell import Shell
 from companion.games.thieves.camera import photos, teaching_words
 from companion.games.thieves.camera.count import PhotoCount
@@ -22,7 +22,7 @@ from vision.reading import Cushion, Reading
 LEARNING = "camera_learning"  # the settings' key: whether confirmed photos are kept and corrections learnt
 
 
-def _keeps() -> str:
+def _keeps() -> Words:
     return _("The lesson keeps its photo, here and in backups.")
 
 
@@ -55,7 +55,7 @@ def set_up(shell: Shell, then: Action) -> None:
         shell.push(ReviewScreen(title, image, {}, PhotoCount, partial(confirmed, image), partial(set_up, shell, then)))
 
     hint = _("Lay a few gems of each kind on a black, a white and the red cushion.")
-    take_photo(shell, title, review, f"{hint} {_keeps()}")
+    take_photo(shell, title, review, joined([hint, _keeps()]))
 
 
 def from_new_game(shell: Shell, fakes: Gems, then: Action) -> None:
@@ -81,5 +81,5 @@ def from_whites(shell: Shell, image: Array, whites: Sequence[Cushion], fakes: Ge
     counts: Mapping[str, int] = fakes._asdict()
     job = partial(photos.learn_fakes, image, whites, counts)
     shell.dialogs.confirm(
-        _("Teach it your table"), f"{question} {_keeps()}", _("Yes, learn"), partial(learn, shell, job, then)
+        _("Teach it your table"), joined([question, _keeps()]), _("Yes, learn"), partial(learn, shell, job, then)
     )

@@ -11,8 +11,7 @@ from companion.frontends.kivy.ending.cues import Cued
 from companion.frontends.kivy.kit import pieces, theme
 from companion.frontends.kivy.kit.drawing import draw_icon, draw_plate, draw_texture, inset
 from companion.frontends.kivy.kit.text import draw_text, text_width
-from companion.frontends.kivy.kit.theme import faded, mixed
-from companion.frontends.kivy.kit.words import say
+from companion.frontends.kivy.kit.theme import faded, mixed, say
 from companion.games.thieves.screens.ending.places import Place
 
 

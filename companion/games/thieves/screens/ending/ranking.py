@@ -6,8 +6,7 @@ from companion.frontends.kivy.ending.cues import Cued
 from companion.frontends.kivy.kit import motion, pieces, theme
 from companion.frontends.kivy.kit.drawing import Box, draw_plate, draw_texture, inset
 from companion.frontends.kivy.kit.text import draw_text
-from companion.frontends.kivy.kit.theme import WHITE, faded
-from companion.frontends.kivy.kit.words import signed
+from companion.frontends.kivy.kit.theme import WHITE, faded, signed
 from companion.games.thieves.rules.gems import POINTS
 from companion.games.thieves.screens.ending.places import METALS, SECONDS, Place
 

@@ -14,8 +14,7 @@ from companion.frontends.kivy.ending.cues import Cued
 from companion.frontends.kivy.kit import art, motion, pieces, theme
 from companion.frontends.kivy.kit.drawing import Drawn, draw_picture, draw_plate, draw_texture, inset
 from companion.frontends.kivy.kit.text import draw_text
-from companion.frontends.kivy.kit.theme import BLACK, CLEAR, WHITE, Colour, faded
-from companion.frontends.kivy.kit.words import say, signed
+from companion.frontends.kivy.kit.theme import BLACK, CLEAR, WHITE, Colour, faded, say, signed
 from companion.games.thieves.rules.gems import Gems
 from companion.games.thieves.screens.ending.places import METALS, SECONDS, Place
 

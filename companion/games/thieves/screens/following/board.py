@@ -12,8 +12,7 @@ from companion.frontends.kivy.kit.controls import Action, Button, Tappable
 from companion.frontends.kivy.kit.drawing import Drawn, draw_icon, draw_plate, inset
 from companion.frontends.kivy.kit.layout import centred, column, row, scroll, short, sized
 from companion.frontends.kivy.kit.text import Text, draw_text
-from companion.frontends.kivy.kit.theme import TARGET, faded
-from companion.frontends.kivy.kit.words import say, signed
+from companion.frontends.kivy.kit.theme import TARGET, faded, say, signed
 from companion.games.thieves.following.view import Turn
 from companion.games.thieves.rules.cards import ROLES, Role
 from companion.games.thieves.rules.gems import Cushion, Gems

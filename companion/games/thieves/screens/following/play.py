@@ -21,8 +21,7 @@ from companion.frontends.kivy.kit.layout import Panel, centred, column, grid, po
 from companion.frontends.kivy.kit.page import Part, catch_up, live
 from companion.frontends.kivy.kit.screen import GameScreen
 from companion.frontends.kivy.kit.text import Text
-from companion.frontends.kivy.kit.theme import BUTTON, TARGET, look
-from companion.frontends.kivy.kit.words import say
+from companion.frontends.kivy.kit.theme import BUTTON, TARGET, look, say
 from companion.frontends.kivy.reference import ReferenceScreen
 from companion.games.thieves import GAME
 from companion.games.thieves.camera.owners import Points, stored_points
