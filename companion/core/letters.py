@@ -3,39 +3,16 @@
 import re
 import unicodedata
 
-_JOINER, _NON_JOINER = "\u200d", "\u200c"
-_VIRAMA = 9  # the combining class of the sign that ties two Indic consonants together
 # Our sentences run left to right and only names do not, so a name ends at the sentence's punctuation or next figure.
 # Otherwise two Hebrew names in a list would change places, and a score would jump in front of its Arabic owner.
 BETWEEN_NAMES = re.compile(r"(\s*(?:[,:;·•–—→›“”„«»!?]|(?<=\w\w)\.(?=\s)|\.$)\s*|\s+(?=[(+−]|[0-9]+\s+[A-Za-zÀ-ÿ]))")
 
 
-def _is_half_a_flag(text: str) -> bool:
-    return len(text) == 1 and "\U0001f1e6" <= text <= "\U0001f1ff"
-
-
-def _continues(letter: str, character: str) -> bool:
-    return (
-        unicodedata.category(character).startswith("M")
-        or character in (_JOINER, _NON_JOINER)
-        or "\U0001f3fb" <= character <= "\U0001f3ff"  # skin tones
-        or "\U000e0020" <= character <= "\U000e007f"  # the tags that spell a region's flag
-        or "\u1160" <= character <= "\u11ff"  # the rest of a Korean syllable, as macOS names files
-        or (letter[-1] == _JOINER and not character.isspace())
-        or (unicodedata.combining(letter[-1]) == _VIRAMA and character.isalpha())
-        or (_is_half_a_flag(letter) and _is_half_a_flag(character))
-    )
-
-
 def letters(text: str) -> list[str]:
-    """Text may be cut between these, and nowhere else."""
-    found: list[str] = []
-    for character in text:
-        if found and character > "\u02ff" and _continues(found[-1], character):
-            found[-1] += character
-        else:
-            found.append(character)
-    return found
+    """The grapheme clusters of Unicode. Text may be cut between these, and nowhere else."""
+    from grapheme import graphemes  # its tables are slow to load, and the first screen needs none
+
+    return list(graphemes(text))
 
 
 def initials(name: str, count: int = 1) -> str:

@@ -1,6 +1,7 @@
 """Every game in the data folder, newest first. A record is replayed once, and then known from a cache."""
 
 import contextlib
+import json
 import os
 import time
 from dataclasses import astuple, dataclass, replace
@@ -247,7 +248,7 @@ def rescue(path: Path) -> None:
     """Copies a damaged record up to its first bad line into a new one, and leaves the old one as it is."""
     data = text.read_bytes(path)
     # A NUL is never valid in a line, so one that cannot be decoded counts as bad instead of being altered.
-    content = data.decode(text.encoding_of(data), "replace").replace("\ufffd", "\0")
+    content = data.decode(json.detect_encoding(data), "replace").replace("\ufffd", "\0")
     rows = text.as_lines(content.lstrip("\ufeff")).encode().splitlines(keepends=True)
     while True:
         sound = b"".join(rows)

@@ -59,7 +59,7 @@ class Journal:
         """Reads what is there, without touching it."""
         data = text.read_bytes(self.path)
         record = reader.parse_once(data)
-        plain = record.in_lines and data.endswith(b"\n") and text.encoding_of(data) == "utf-8"
+        plain = record.in_lines and data.endswith(b"\n") and json.detect_encoding(data).startswith("utf-8")
         self._appendable = plain and not record.torn
         self._content = data if self._appendable else encode(line for _number, line in record.lines)
         return record

@@ -1,9 +1,5 @@
 """Reads a record and plays it through its game's rules."""
 
-import json
-import re
-from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -15,11 +11,9 @@ from companion.core.fields import Line
 from companion.core.game import game_of
 from companion.core.messages import Words, _
 from companion.records import text
-from companion.records.timeline import MAX_LINES, Forecast, Timeline, too_long
+from companion.records.timeline import MAX_AMENDMENTS, MAX_LINES, Timeline, too_long, too_many_amendments
 
 _MAX_ROWS = 4 * MAX_LINES  # blank ones included
-_TRUSTING = json.JSONDecoder()
-_MAY_AMEND = re.compile(r"mend|MEND|\\u00[46]")
 
 
 @dataclass(frozen=True)
@@ -64,49 +58,27 @@ def parse(data: bytes) -> Record:
     breaks = content.count("\n")
     if breaks > _MAX_ROWS:
         raise too_long()
-    if _MAY_AMEND.search(content):
-        _refuse_if_too_costly(text.rows_of(content))
     rows = list(text.rows_of(content))
     if not rows:
         raise Malformed(_("The file is empty."))
     if len(rows) > MAX_LINES:
         raise too_long()
     lines: list[tuple[int, Line]] = []
+    amendments = 0
     for number, row in rows:
         try:
             lines.append((number, fields.mapping(text.parse_json(row), "line")))
             if len(lines) == 1:
                 # A newer format may write its lines differently, so say that before reading any.
                 fields.check_format(fields.fields(lines[0][1], "header"))
+            if (amendments := amendments + (lines[-1][1].get("do") == "amend")) > MAX_AMENDMENTS:
+                raise too_many_amendments()  # before any is played
         except Refusal as refusal:
             if lines and number == rows[-1][0] and _half_written(row, refusal, ended=number <= breaks):
                 return _whole_steps(lines, number)
             refusal.line = number
             raise
     return replace(_whole_steps(lines, breaks + 1 if written != whole else None), in_lines=content is written)
-
-
-def _glance(row: str) -> Any:
-    with suppress(ValueError, RecursionError):
-        return _TRUSTING.raw_decode(row)[0]
-    with suppress(Refusal):
-        return text.parse_json(row)
-    return None
-
-
-def _refuse_if_too_costly(rows: Iterator[tuple[int, str]]) -> None:
-    """A first look, without the checks that make reading slow. It leaves every other fault to them."""
-    forecast, glance = Forecast(), lru_cache(maxsize=1)(_glance)
-    try:
-        fields.check_format(fields.fields(glance(next(rows, (0, ""))[1]), "header"))
-    except Refusal:
-        return
-    for number, row in rows:
-        try:
-            forecast.add(glance(row))
-        except Refusal as refusal:
-            refusal.line = number
-            raise
 
 
 def _whole_steps(lines: list[tuple[int, Line]], torn: int | None) -> Record:

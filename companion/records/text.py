@@ -5,9 +5,12 @@ import json
 import math
 import re
 import stat
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
+
+import jsonc
 
 from companion.core.errors import Malformed
 from companion.core.fields import shown
@@ -18,24 +21,12 @@ MAX_DEPTH = 20
 # Once read, a value takes some 70 bytes, and a text is copied several times at up to 4 bytes a character.
 MAX_VALUES, MAX_LINE = 2_000_000, 8 * 2**20
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
-
-
 # What is left after the decoder's complaint when the text stops inside a word, a number or an escape.
 _STUMP = re.compile(r"|t|tr|tru|f|fa|fal|fals|n|nu|nul|-|\.|[eE][+-]?|\\?u[0-9a-fA-F]{0,4}")
 
 
-# What editors, people and chat programs add to JSON. Strings are matched only so that their insides are passed over.
-_STRING = r'("(?:[^"\\]|\\.)*+"?)|'
-_REMARK = re.compile(_STRING + r"(?://|#|```)[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_LAST_COMMA = re.compile(_STRING + r",(?=\s*+[]}])|(?<=[]}]),(?=\s*+\Z)", re.DOTALL)
-_REMARK_MARKS = ("//", "#", "```")
+# Whole lines of comment or code fence, and "#" comments after a value, which JSONC does not have.
+_REMARK = re.compile(r'(?m)^[ \t]*+(?:#|//|```).*|("[^"\n#]*+)#[^"\n]*+$')
 _NOT_LINES = re.compile(r"(?:\s*+(?://|#|```).*)*+\s*+(\[|\{(?= *\n))")
 
 
@@ -68,33 +59,19 @@ def read_bytes(path: Path, most: int = MAX_BYTES) -> bytes:
     return data
 
 
-def _check_values(data: bytes) -> None:
-    if sum(map(data.count, b",[{")) > MAX_VALUES:
-        raise Malformed(_("The file holds too many values: the limit is {most}.").format(most=MAX_VALUES))
-
-
 def _check_line(line: str) -> None:
     if len(line) > MAX_LINE:
         raise Malformed(_("A line or list is too long: the limit is {size} MB.").format(size=MAX_LINE // 2**20))
 
 
-def encoding_of(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    # JSON starts with an ASCII character, so its zero byte shows UTF-16 without a mark.
-    if len(data) >= 2 and (data[0] == 0) != (data[1] == 0):
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    return "utf-8"
-
-
 def decode(data: bytes) -> str:
     """The text, with plain line ends. A character cut short at the very end becomes U+FFFD."""
-    _check_values(data)
-    encoding = encoding_of(data)
+    if sum(map(data.count, b",[{")) > MAX_VALUES:
+        raise Malformed(_("The file holds too many values: the limit is {most}.").format(most=MAX_VALUES))
+    encoding = json.detect_encoding(data)
     decoder = codecs.getincrementaldecoder(encoding)()
     # A flat battery can leave zeros in place of the last write, even from the middle of a character.
-    unit = len("\0".encode(encoding))
+    unit = 2 if "16" in encoding else 4 if "32" in encoding else 1
     written = data[: math.ceil(len(data.rstrip(b"\0")) / unit) * unit]
     try:
         text = decoder.decode(written) + ("\ufffd" if decoder.getstate()[0] else "") + "\0" * (written != data)
@@ -105,13 +82,9 @@ def decode(data: bytes) -> str:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    result = dict(pairs)
-    if len(result) < len(pairs):
-        seen: set[str] = set()
-        for key, _value in pairs:
-            if key in seen:
-                raise Malformed(_("{value} is given twice.").format(value=shown(key)))
-            seen.add(key)
+    if len(result := dict(pairs)) < len(pairs):
+        ((key, _times),) = Counter(key for key, _value in pairs).most_common(1)
+        raise Malformed(_("{value} is given twice.").format(value=shown(key)))
     return result
 
 
@@ -126,43 +99,32 @@ def _finite(digits: str) -> float:
     return number
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_constant=_no_constant, parse_float=_finite)
+_CHECKS: dict[str, Any] = {"object_pairs_hook": _object, "parse_constant": _no_constant, "parse_float": _finite}
+_DECODER = json.JSONDecoder(**_CHECKS)
 
 
-def _too_deep(value: Any) -> bool:
-    level = [value]
-    for _depth in range(MAX_DEPTH):
-        level = [
-            item
-            for holder in level
-            if isinstance(holder, dict | list)
-            for item in (holder.values() if isinstance(holder, dict) else holder)
-        ]
-        if not level:
-            break
-    return any(isinstance(holder, dict | list) for holder in level)
-
-
-def _bare(text: str) -> str:
-    """With spaces in place of comments, code fences and last commas, so that a fault stays at its line and column."""
-    for extra in (_REMARK, _LAST_COMMA):
-        text = extra.sub(lambda found: found[1] or re.sub(".", " ", found[0]), text)
-    return text
+def _too_deep(value: Any, room: int = MAX_DEPTH) -> bool:
+    items = value.values() if isinstance(value, dict) else value
+    return room == 0 or any(_too_deep(item, room - 1) for item in items if isinstance(item, dict | list))
 
 
 def _decoded(text: str) -> Any:
+    """JSONC takes many times as long as JSON, so it reads only text that stops at a comment or a last comma."""
     try:
-        return _DECODER.decode(text.rstrip())
-    except json.JSONDecodeError:
-        return _DECODER.decode(_bare(text).rstrip())
+        return _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        if not text.startswith(("/", "#", "`", ",", "]", "}"), error.pos):
+            raise
+    # The last comment closes any open string or comment, whose end the library would seek in quadratic time.
+    return jsonc.loads(_REMARK.sub(r"\1", text) + '\n/*"*/', **_CHECKS)
 
 
 def parse_json(text: str) -> Any:
     if not text.strip():
         raise Malformed(_("The file is empty."))
     try:
-        value = _decoded(text)
-        too_deep = text.count("{") + text.count("[") > MAX_DEPTH and _too_deep(value)
+        value = _decoded(text.rstrip())
+        too_deep = text.count("{") + text.count("[") > MAX_DEPTH and isinstance(value, dict | list) and _too_deep(value)
     except json.JSONDecodeError as error:
         raise BrokenJson(error) from None
     except ValueError:
@@ -179,7 +141,7 @@ def as_lines(content: str) -> str:
     if not (start := _NOT_LINES.match(content)):
         return content
     _check_line(content)
-    whole = content if start[1] == "[" else "[" + re.sub(r"(?m)^}(?=\s*\{)", "},", _bare(content)) + "]"
+    whole = content if start[1] == "[" else "[" + re.sub(r"(?m)^}(?!,)", "},", content) + "\n]"
     return "".join(json.dumps(each, ensure_ascii=False) + "\n" for each in parse_json(whole))
 
 
@@ -187,7 +149,7 @@ def rows_of(content: str) -> Iterator[tuple[int, str]]:
     """The rows of JSON Lines that hold something, each with its number."""
     for number, row in enumerate(content.split("\n"), 1):
         _check_line(row)
-        if (row := row.strip().lstrip("\ufeff")) and not row.startswith(_REMARK_MARKS):
+        if (row := row.strip().lstrip("\ufeff").removesuffix(",")) and not row.startswith(("//", "#", "```")):
             yield number, row
 
 

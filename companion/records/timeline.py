@@ -17,12 +17,15 @@ MAX_EDITS = 1_000
 MAX_JOINED = 1_000
 MAX_NOTES = 100
 # An amendment plays the game again from its place, so a file of them could take for ever.
-MAX_REPLAYED = 500_000
-_AMEND_FIELDS, _EDIT_FIELDS = {"do", "edits", "joined", "more"}, {"at", "drop", "insert"}
+MAX_AMENDMENTS, MAX_REPLAYED = 2_000, 500_000
 
 
 def too_long() -> Malformed:
     return Malformed(_("The record is too long: the limit is {most} lines.").format(most=MAX_LINES))
+
+
+def too_many_amendments() -> Malformed:
+    return Malformed(_("The record has too many amendments."))
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
@@ -68,7 +71,8 @@ class Timeline(Generic[State]):
     undone: Step[State] | None = None  # what redo would bring back
     last: Line | None = None  # the record's last line but for notes, be it an undo
     length: int = 1  # of the record, without its notes
-    replayed: int = 0
+    amendments: int = 0
+    replayed: int = 0  # lines that amendments have played again
     notes: Line = field(default_factory=dict)  # what is kept with the game, untouched by undo
     noted: int = 0  # how many lines are notes
 
@@ -121,9 +125,8 @@ class Timeline(Generic[State]):
             else:
                 done = Step((line,), self.now, now, done)
             undone, replayed = None, replayed + cost
-        return Timeline(
-            self.rules, self.header, now, done, undone, line, self.length + 1, replayed, self.notes, self.noted
-        )
+        counts = self.length + 1, self.amendments + (line["do"] == "amend"), replayed
+        return Timeline(self.rules, self.header, now, done, undone, line, *counts, self.notes, self.noted)
 
     def _after(self, moment: Moment[State], line: Line) -> Moment[State]:
         return Moment(self.rules.apply(moment.state, line), line, moment.count + 1, moment)
@@ -132,7 +135,11 @@ class Timeline(Generic[State]):
         edits = [self._edit(edit) for edit in fields.sequence(fields.required(line, "edits"), "edits", MAX_EDITS)]
         if not edits:
             raise Malformed(_("An amendment needs at least one edit."))
-        cost = _afforded(self.replayed, self.now.count + sum(len(insert) for _at, _drop, insert in edits))
+        cost = self.now.count + sum(len(insert) for _at, _drop, insert in edits)
+        if cost > MAX_LINES:
+            raise too_long()
+        if self.amendments >= MAX_AMENDMENTS or self.replayed + cost > MAX_REPLAYED:
+            raise too_many_amendments()
         edits.sort(key=lambda edit: edit[0])
         moments = self.now.chain()
         kept = edits[0][0]
@@ -159,59 +166,6 @@ class Timeline(Generic[State]):
         at = fields.number(fields.required(edit, "at"), "at", 0, self.now.count)
         drop = fields.number(edit.get("drop", 0), "drop", 0, self.now.count - at)
         return at, drop, [_tidied(each) for each in fields.sequence(edit.get("insert", []), "insert", MAX_EDITS)]
-
-
-def _afforded(replayed: int, cost: int) -> int:
-    if cost > MAX_LINES:
-        raise too_long()
-    if replayed + cost > MAX_REPLAYED:
-        raise Malformed(_("The record has too many amendments."))
-    return cost
-
-
-class Forecast:
-    """Counts the lines in force as a Timeline would, but plays none, to refuse too costly a record at once."""
-
-    def __init__(self) -> None:
-        self._count = self._replayed = 0
-        self._done: list[tuple[int, int, int]] = []  # each step's count before and after, and its lines
-        self._undone: list[tuple[int, int, int]] = []
-        self._sound = True
-
-    def add(self, line: Line) -> None:
-        """Raises what the Timeline would about the cost. From any other fault on, it leaves the record to that."""
-        if self._sound:
-            try:
-                cost = self._follow(
-                    line if line.get("do") == "amend" and line.keys() <= _AMEND_FIELDS else _tidied(line)
-                )
-            except (Refusal, LookupError, TypeError, AttributeError, ValueError, OverflowError):
-                self._sound = False
-            else:
-                self._replayed += _afforded(self._replayed, cost)
-
-    def _follow(self, line: Line) -> int:
-        before, cost = self._count, 0
-        if line["do"] == "undo":
-            self._undone.append(self._done.pop())
-            self._count = self._undone[-1][0]
-        elif line["do"] == "redo":
-            self._done.append(self._undone.pop())
-            self._count = self._done[-1][1]
-        elif line["do"] != "note":
-            if line["do"] == "amend":
-                cost = before
-                for edit in line["edits"]:
-                    tidy = edit if edit.keys() <= _EDIT_FIELDS else fields.fields(edit, "edits")
-                    cost += (inserted := len(tidy.get("insert", ())))
-                    self._count += inserted - int(tidy.get("drop", 0))
-            else:
-                self._count += 1
-            joins = fields.unquoted(line.get("joined")) and self._done and self._done[-1][2] < MAX_JOINED
-            start, _end, lines = self._done.pop() if joins else (before, before, 0)
-            self._done.append((start, self._count, lines + 1))
-            self._undone.clear()
-        return cost
 
 
 def amendment(at: int, insert: Sequence[Line] = (), drop: int = 0) -> Line:

@@ -5,21 +5,19 @@ from unittest import mock
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import given
-from hypothesis import strategies as st
 
-from companion.core.errors import Malformed, Refusal
+from companion.core.errors import Malformed
 from companion.games.thieves.commands import repair
 from companion.records import backup, disk, reader
 from companion.records import timeline as limits
 from companion.records.journal import encode
-from companion.records.timeline import Forecast, Timeline, amendment
+from companion.records.timeline import Timeline, amendment
 from tests.records.helpers import GAMES, record
 
 
 def amended(game):
     lines = record(game)
-    return encode([*lines, *[amendment(0, [lines[1]], 1)] * (2 * limits.MAX_REPLAYED // len(lines))]), len(lines) - 1
+    return encode([*lines, *[amendment(0, [lines[1]], 1)] * (2 * limits.MAX_AMENDMENTS)]), len(lines) - 1
 
 
 @pytest.fixture
@@ -33,7 +31,7 @@ def test_too_many_amendments_are_refused_at_their_line_with_none_played(game, re
     request.getfixturevalue("no_line_is_played")
     with pytest.raises(Malformed, match="too many amendments") as refusal:
         reader.parse(data).replay()
-    assert refusal.value.line == 1 + count + limits.MAX_REPLAYED // (count + 1) + 1
+    assert refusal.value.line == 1 + count + limits.MAX_AMENDMENTS + 1
 
 
 def test_so_they_are_by_the_repair_command(tmp_path, request):
@@ -43,33 +41,14 @@ def test_so_they_are_by_the_repair_command(tmp_path, request):
     assert (result.exit_code, "too many amendments" in result.output) == (1, True)
 
 
-class Anything:
-    def start(self, header):
-        return None
-
-    def apply(self, state, line):
-        return None
-
-
-PLAIN = [{"do": "a"}, {"do": "a", "joined": True}, {"Do": " Undo"}, {"do": "redo"}, {"do": "note", "notes": {}}]
-AMENDMENTS = st.builds(amendment, st.integers(0, 2), st.lists(st.just(PLAIN[0]), max_size=3), st.integers(0, 2))
-JOINED = AMENDMENTS.map(lambda line: line | {"joined": True})
-
-
-@given(st.lists(st.sampled_from(PLAIN) | AMENDMENTS | JOINED, min_size=30, max_size=60))
-def test_the_forecast_refuses_just_what_the_timeline_would(lines):
-    timeline, forecast = Timeline.start(Anything(), {}), Forecast()
-    with mock.patch.multiple(limits, MAX_REPLAYED=40, MAX_JOINED=3):
-        for line in lines:
-            try:
-                timeline = timeline.then(line)
-            except Refusal as refusal:
-                if "too many" in str(refusal):
-                    with pytest.raises(Malformed, match="too many"):
-                        forecast.add(line)
-                    return
-            else:
-                forecast.add(line)
+@pytest.mark.parametrize(("limit", "most"), [("MAX_AMENDMENTS", 3), ("MAX_REPLAYED", 35)])
+def test_the_app_writes_no_record_that_it_would_refuse(monkeypatch, limit, most):
+    lines = record()[:10]
+    monkeypatch.setattr(limits, limit, most)
+    timeline, again = reader.parse(encode(lines)).replay(), amendment(0, [lines[1]], 1)
+    timeline = timeline.then(again).then(again).then(again)
+    with pytest.raises(Malformed, match="too many amendments"):
+        timeline.then(again)
 
 
 @pytest.mark.parametrize("edits", [7, "ab", [7], [{"insert": 7}], [{"at": 0, "drop": "all"}], None])

@@ -35,6 +35,8 @@ SAVED_AS = {
     "no last line end": lambda content: content.rstrip().encode(),
     "a code fence": lambda content: f"```jsonl\n{content}```\n".encode(),
     "comments": lambda content: ("# Friday\n" + content.replace("\n", " // Bo's {turn},\n")).encode(),
+    "comments with #": lambda content: content.replace("\n", " # Bo's {turn}\n").encode(),
+    "a list with comments": lambda content: ("# Friday\n[\n" + content.replace("\n", ", // then\n") + "]").encode(),
     "last commas": lambda content: content.replace("}\n", ",},\n").encode(),
     "one list": lambda content: json.dumps([*map(json.loads, content.splitlines())], indent=2).encode(),
     "jq": lambda content: "\n".join(json.dumps(json.loads(row), indent=2) for row in content.splitlines()).encode(),
@@ -71,6 +73,12 @@ def test_a_word_in_wide_letters_or_with_a_full_stop():
 
 def test_what_looks_like_a_comment_inside_a_name_stays():
     assert text.parse_json('{"name": "Bo // \\"#1\\" /* ,]", /* him */ }') == {"name": 'Bo // "#1" /* ,]'}
+
+
+@pytest.mark.parametrize("tail", ["/* " * 10**6, '"' + '\\"' * 10**6], ids=["comments", "quotes"])
+def test_what_is_opened_and_never_closed_is_refused(tail):
+    with pytest.raises(Malformed, match="not valid JSON"):
+        text.parse_json("[1, /* a */ " + tail)
 
 
 def test_a_record_that_was_one_list_can_be_played_on(tmp_path):
