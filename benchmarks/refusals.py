@@ -11,7 +11,7 @@ from contextlib import suppress
 from companion.core.errors import Refusal
 from companion.demo import past
 from companion.records import reader
-from companion.records.journal import encode
+from companion.records.text import encode
 from companion.records.timeline import amendment
 
 AMENDMENTS = 5_000

@@ -25,7 +25,7 @@ from companion.games.thieves.demo import past as thieves_past
 from companion.games.thieves.rules import lines, simulate
 from companion.games.thieves.rules.gems import Gems
 from companion.records import reader
-from companion.records.journal import encode
+from companion.records.text import encode
 
 STARTS = 5
 # Both print a line as soon as their first frame is on the screen.

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from companion.core.game import GAMES
 from companion.frontends.plugins import PLUGINS, register
-from companion.records import occasion
+from companion.records import details
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -29,7 +29,7 @@ def home(tmp_path, monkeypatch):
 def stopwatch(monkeypatch):
     """Time in a game passes only by `stopwatch.now`, or a slow test would find a duration among its lines."""
     clock = SimpleNamespace(now=0.0)
-    monkeypatch.setattr(occasion, "monotonic", lambda: clock.now)
+    monkeypatch.setattr(details, "monotonic", lambda: clock.now)
     return clock
 
 

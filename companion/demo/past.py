@@ -7,7 +7,7 @@ from pathlib import Path
 
 from companion.core.fields import Line
 from companion.frontends.plugins import PLUGINS
-from companion.records import disk, journal
+from companion.records import disk, text
 
 FIRST_EVENING = datetime(2024, 1, 5, 20, 15)
 
@@ -25,6 +25,6 @@ def store(record: Sequence[Line], day: int, note: str = "") -> Path:
     path = disk.games_folder() / f"{started:%Y-%m-%d-%H%M%S}-{record[0]['game']}-{day:06x}.jsonl"
     kept = [{"do": "note", "notes": {"comment": note, "seconds": 14 * len(record)}}] if note else []
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(journal.encode([{**record[0], "started": started.isoformat()}, *record[1:], *kept]))
+    path.write_bytes(text.encode([{**record[0], "started": started.isoformat()}, *record[1:], *kept]))
     os.utime(path, (started.timestamp(),) * 2)
     return path

@@ -33,7 +33,7 @@ from companion.frontends.kivy.camera import choice
 from companion.frontends.kivy.graphics import advice as graphics_advice
 from companion.frontends.web.addresses import EVERY_ADDRESS, LOOPBACK, addresses
 from companion.records import disk
-from companion.records.journal import Journal
+from companion.records.open_record import Journal
 from companion.records.settings import Settings
 
 SIGNATURE = b"\nEnd of the report of Table Companion.\n"

@@ -17,7 +17,7 @@ from companion.core.game import State, game_of
 from companion.core.messages import Words, _
 from companion.match.jobs import Job, Runner
 from companion.match.seats import TABLE, Agree, Consent, Decline, Redo, Seat, SeatView, Undo, Update, View
-from companion.records.occasion import Occasion, checked_note, identity, moment, occasion_of
+from companion.records.details import Details, checked_note, details_of, identity, parse_time
 from companion.records.open_record import OpenRecord
 
 
@@ -79,11 +79,11 @@ class Match(ABC, Generic[State, View]):
 
     @property
     def started(self) -> datetime:
-        return moment(self._record.timeline.header.get("started")) or datetime.now()
+        return parse_time(self._record.timeline.header.get("started")) or datetime.now()
 
     @property
-    def occasion(self) -> Occasion:
-        return occasion_of(self.path, self._record.timeline)
+    def details(self) -> Details:
+        return details_of(self.path, self._record.timeline)
 
     def write_note(self, typed: str) -> None:
         self._record.note(comment=checked_note(typed))

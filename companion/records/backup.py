@@ -18,7 +18,7 @@ from companion.core import fields
 from companion.core.errors import Malformed, NotSaved, Refusal
 from companion.core.game import game_of
 from companion.core.messages import Words, _, ngettext
-from companion.records import disk, journal, reader, settings, text
+from companion.records import disk, open_record, reader, settings, text
 
 MAX_FILES = 50_000
 MAX_FILE_BYTES = 128 * 2**20
@@ -34,7 +34,7 @@ _LATEST_TIME = 2**33  # seconds; later than any real clock, and early enough for
 _UNPORTABLE = re.compile(r'[\0-\x1f\\:*?"<>|]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.IGNORECASE)
 # What a system's file manager adds to a folder.
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
-_LOOKED_AT = journal.encode([{"do": "note", "notes": {"revealed": True}}])
+_LOOKED_AT = text.encode([{"do": "note", "notes": {"revealed": True}}])
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError, OSError)
 
 
@@ -247,7 +247,7 @@ def _merge_record(path: Path, theirs: bytes, restored: Restored) -> bool:
     if path.suffix != ".jsonl" or not path.is_file():
         return False
     try:
-        with contextlib.closing(journal.Journal(path)):
+        with contextlib.closing(open_record.Journal(path)):
             ours = text.read_bytes(path)
             shared = ours.removesuffix(_LOOKED_AT)
             if theirs.startswith(shared) and not ours.startswith(theirs):

@@ -15,6 +15,7 @@ from typing import Any, BinaryIO, TypeVar
 
 from companion.core import fields
 from companion.core.errors import Malformed, NotSaved, Refusal
+from companion.core.game import GAMES
 from companion.core.messages import _
 from companion.records.text import MAX_BYTES, read_json
 
@@ -62,7 +63,7 @@ def saving(path: Path) -> Iterator[None]:
         ) from None
 
 
-def patiently(action: Callable[[], Result]) -> Result:
+def retry_while_held(action: Callable[[], Result]) -> Result:
     """Windows refuses to change a file while a virus scanner or indexer has it open, which is never for long."""
     for pause in _HELD_PAUSES if sys.platform == "win32" else ():
         try:
@@ -73,11 +74,11 @@ def patiently(action: Callable[[], Result]) -> Result:
 
 
 def move(path: Path, to: Path) -> None:
-    patiently(lambda: path.replace(to))
+    retry_while_held(lambda: path.replace(to))
 
 
 def remove(path: Path) -> None:
-    patiently(lambda: path.unlink(missing_ok=True))
+    retry_while_held(lambda: path.unlink(missing_ok=True))
 
 
 def check_output(path: Path, signature: bytes, *inputs: Path) -> None:
@@ -207,3 +208,28 @@ def _holds(path: Path, data: bytes) -> bool:
     with contextlib.suppress(OSError), path.open("rb") as file:
         return file.read(len(data) if path.suffix == ".jsonl" else len(data) + 1) == data
     return False
+
+
+_LAST_PLAYED = ".last-played.json"  # the files' times cannot say, since a clock can be set back
+
+
+def mark_played(record: Path) -> None:
+    save_json(record.with_name(_LAST_PLAYED), {"game": record.name})
+
+
+def last_played() -> Path | None:
+    """Goes by the times only if no game that is still here was marked."""
+    paths = list(games_folder().glob("*.jsonl"))
+    with contextlib.suppress(Refusal):
+        name = load_json(games_folder() / _LAST_PLAYED).get("game")
+        paths = [path for path in paths if path.name == name] or paths
+    return max(paths, key=lambda path: path.stat().st_mtime_ns, default=None)
+
+
+def games_played() -> set[str]:
+    """The names of those that have a record here, going by the files' names alone."""
+    try:
+        files = " ".join(os.listdir(games_folder()))  # noqa: PTH208 (a Path for each would slow the start)
+    except OSError:
+        return set()
+    return {name for name in GAMES if f"-{name}-" in files}

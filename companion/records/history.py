@@ -1,12 +1,15 @@
-"""Every game in the data folder, newest first. A record is replayed once, and then known from a cache."""
+"""Every game in the data folder, with renamed players and standings. A record is replayed once, and then cached."""
 
 import contextlib
 import json
 import os
+import secrets
 import time
+from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, replace
 from datetime import datetime
 from pathlib import Path
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from companion.core import fields
@@ -14,20 +17,86 @@ from companion.core.errors import Malformed, Refusal
 from companion.core.game import GAMES, Summary, game_of
 from companion.core.language import Language
 from companion.core.messages import Words, _
-from companion.records import disk, latest, reader, text
-from companion.records.journal import Journal
-from companion.records.occasion import Occasion, checked_note, moment, occasion_of
-from companion.records.open_record import OpenRecord
-from companion.records.renames import Renames
+from companion.records import disk, reader, text
+from companion.records.details import Details, checked_note, details_of, parse_time
+from companion.records.open_record import Journal, OpenRecord
+
+_MOST_GAMES = 100_000
+_LAST_NUMBER = 10**9
 
 
 @dataclass(frozen=True)
-class Game:
+class Rename:
+    """It holds for the games that it lists, so a newcomer may have the old name."""
+
+    path: Path
+    number: int  # in the order in which they apply
+    old: str
+    new: str
+    games: frozenset[str]  # by `Details.id`
+
+
+def _renames_folder() -> Path:
+    return disk.data_folder() / "renames"
+
+
+def clashes(names: Iterable[str], old: str, new: str) -> bool:
+    """Whether both sat at one table, where they were two people and so keep their names."""
+    return fields.fold(old) != fields.fold(new) and {fields.fold(old), fields.fold(new)} <= set(map(fields.fold, names))
+
+
+class Renames:
+    """Other names for the players of past games. Each change is a file of its own, so backups merge by themselves."""
+
+    def __init__(self) -> None:
+        self.made: list[Rename] = []
+        self.faults: list[Words] = []
+        for path in sorted(_renames_folder().glob("[!.]*.json")):
+            try:
+                self.made.append(_read_rename(path))
+            except Malformed as refusal:
+                self.faults.append(_("{file}: {reason}").format(file=fields.shown(path.name), reason=refusal.reason))
+        self.made.sort(key=lambda each: each.number)
+
+    def in_game(self, game: str, names: Sequence[str]) -> dict[str, str]:
+        """What each of a record's names has become. No two are ever the same."""
+        shown = {name: name for name in names}
+        for each in self.made:
+            if game in each.games and not clashes(shown.values(), each.old, each.new):
+                old = fields.fold(each.old)
+                shown = {name: each.new if fields.fold(now) == old else now for name, now in shown.items()}
+        return shown
+
+    def add(self, old: str, new: str, games: Iterable[str]) -> None:
+        number = min(_LAST_NUMBER, 1 + max((each.number for each in self.made), default=0))
+        path = _renames_folder() / f"{number:04}-{secrets.token_hex(3)}.json"
+        disk.save_json(path, {"number": number, "old": old, "new": new, "games": sorted(games)})
+
+
+def take_back(rename: Rename) -> None:
+    with disk.saving(rename.path):
+        disk.remove(rename.path)
+
+
+def _read_rename(path: Path) -> Rename:
+    given = disk.load_json(path)
+    games = fields.sequence(fields.required(given, "games"), "games", _MOST_GAMES)
+    return Rename(
+        path,
+        fields.number(fields.required(given, "number"), "number", 1, _LAST_NUMBER),
+        fields.name(fields.required(given, "old"), "old"),
+        fields.name(fields.required(given, "new"), "new"),
+        frozenset(fields.text(game, "games") for game in games),
+    )
+
+
+@dataclass(frozen=True)
+class GameEntry:
     path: Path
     started: datetime  # by the clock at the table
     game: str
     summary: Summary[str]
-    occasion: Occasion = Occasion()  # noqa: RUF009 - it is frozen
+    details: Details = Details()  # noqa: RUF009 - it is frozen
     people: tuple[str, ...] = ()  # the players, without the computer and sides that nobody named
     copy: bool = False  # another record of this game counts in its place
 
@@ -38,7 +107,7 @@ class Game:
 
 
 @dataclass(frozen=True)
-class Damaged:
+class DamagedEntry:
     """A record that cannot be opened. `line` is where its trouble starts."""
 
     path: Path
@@ -47,7 +116,7 @@ class Damaged:
     line: int | None
 
 
-Entry = Game | Damaged
+Entry = GameEntry | DamagedEntry
 
 
 class _File(NamedTuple):
@@ -83,12 +152,12 @@ class History:
         """With the players as they are called now."""
         known = [(self._known[file.path], file.stamp) for file in self._files if file.path in self._known]
         # Of several records of one game, a finished one counts, and then the longest.
-        games = [(entry, stamp) for entry, stamp in known if isinstance(entry, Game)]
+        games = [(entry, stamp) for entry, stamp in known if isinstance(entry, GameEntry)]
         games.sort(key=lambda each: (each[0].summary.over, each[1]))
-        counted = {game.occasion.id: game for game, _stamp in games}
+        counted = {game.details.id: game for game, _stamp in games}
         return [
-            _as_listed(entry, self.renames, counted[entry.occasion.id] is not entry)
-            if isinstance(entry, Game)
+            _as_listed(entry, self.renames, counted[entry.details.id] is not entry)
+            if isinstance(entry, GameEntry)
             else entry
             for entry, _stamp in known
         ]
@@ -100,7 +169,7 @@ class History:
         for file in self._files:
             if file.path not in self._known:
                 entry = self._known[file.path] = _replayed(file, self._language)
-                learnt = learnt or isinstance(entry, Game)
+                learnt = learnt or isinstance(entry, GameEntry)
                 if time.monotonic() >= deadline:
                     break
         if learnt:
@@ -113,18 +182,18 @@ class History:
             return {}
 
     def _write_cache(self) -> None:
-        # Damaged records are left out, since an update or a changed permission may cure them.
+        # DamagedEntry records are left out, since an update or a changed permission may cure them.
         rows = {
             file.path.name: [file.stamp, *_row(entry)]
             for file in self._files
-            if isinstance(entry := self._known.get(file.path), Game)
+            if isinstance(entry := self._known.get(file.path), GameEntry)
         }
         with contextlib.suppress(Refusal):
             disk.save_json(self._cache, {"summaries": rows})
 
 
-def _as_listed(game: Game, renames: Renames, copy: bool) -> Game:
-    shown, summary = renames.in_game(game.occasion.id, game.summary.players), game.summary
+def _as_listed(game: GameEntry, renames: Renames, copy: bool) -> GameEntry:
+    shown, summary = renames.in_game(game.details.id, game.summary.players), game.summary
     players, winners, people = (
         tuple(shown.get(name, name) for name in names) for names in (summary.players, summary.winners, game.people)
     )
@@ -152,17 +221,17 @@ def _file(path: Path, status: os.stat_result) -> _File:
 
 
 def _time(value: object) -> datetime | None:
-    found = moment(value)
+    found = parse_time(value)
     return found and found.replace(tzinfo=None)
 
 
-def _row(game: Game) -> list[object]:
-    occasion = game.occasion
-    kept = [occasion.id, occasion.seconds, occasion.until and occasion.until.isoformat(), occasion.note]
+def _row(game: GameEntry) -> list[object]:
+    details = game.details
+    kept = [details.id, details.seconds, details.until and details.until.isoformat(), details.note]
     return [game.started.isoformat(), game.game, *astuple(game.summary), kept, game.people]
 
 
-def _from_cache(file: _File, row: object) -> Game | None:
+def _from_cache(file: _File, row: object) -> GameEntry | None:
     match row:
         case [
             file.stamp,
@@ -184,7 +253,9 @@ def _from_cache(file: _File, row: object) -> Game | None:
             and len(scores) in (0, len(players))
         ):
             summary = Summary(tuple(players), round_, over, tuple(winners), tuple(scores))
-            return Game(file.path, started, game, summary, Occasion(id_, seconds, moment(until), note), tuple(people))
+            return GameEntry(
+                file.path, started, game, summary, Details(id_, seconds, parse_time(until), note), tuple(people)
+            )
     return None
 
 
@@ -193,14 +264,14 @@ def _replayed(file: _File, language: Language) -> Entry:
         timeline = reader.read(file.path).replay()
         summary = timeline.rules.summary(timeline.state)
     except Refusal as refusal:
-        return Damaged(file.path, file.started, refusal.reason, refusal.line)
+        return DamagedEntry(file.path, file.started, refusal.reason, refusal.line)
     except Exception:  # even a fault of ours in one game must not hide the others
-        return Damaged(file.path, file.started, _("The app met a fault of its own in this record."), None)
+        return DamagedEntry(file.path, file.started, _("The app met a fault of its own in this record."), None)
     players, winners = (tuple(map(language.say, names)) for names in (summary.players, summary.winners))
     worded = Summary(players, summary.round, summary.over, winners, summary.scores)
     started = _time(timeline.header.get("started")) or file.started
-    occasion = occasion_of(file.path, timeline)
-    return Game(file.path, started, game_of(timeline.header).name, worded, occasion, _people(summary))
+    details = details_of(file.path, timeline)
+    return GameEntry(file.path, started, game_of(timeline.header).name, worded, details, _people(summary))
 
 
 def _people(summary: Summary[Words]) -> tuple[str, ...]:
@@ -208,30 +279,30 @@ def _people(summary: Summary[Words]) -> tuple[str, ...]:
 
 
 class PastGame:
-    """The keeper of a game that no match has open."""
+    """A StoredGame that no match has open."""
 
     def __init__(self, path: Path) -> None:
         timeline = reader.read(path).replay()
-        self.path, self.occasion, self._revealed = path, occasion_of(path, timeline), timeline.revealed
-        self.started = moment(timeline.header.get("started")) or _file(path, path.stat()).started
-        self.names = Renames().in_game(self.occasion.id, _people(timeline.rules.summary(timeline.state)))
+        self.path, self.details, self._revealed = path, details_of(path, timeline), timeline.revealed
+        self.started = parse_time(timeline.header.get("started")) or _file(path, path.stat()).started
+        self.names = Renames().in_game(self.details.id, _people(timeline.rules.summary(timeline.state)))
 
     def write_note(self, typed: str) -> None:
-        self._note(comment=checked_note(typed))
+        self.add_notes(comment=checked_note(typed))
 
     def reveal(self) -> None:
         if not self._revealed:
-            self._note(revealed=True)
+            self.add_notes(revealed=True)
 
-    def _note(self, **notes: object) -> None:
+    def add_notes(self, **notes: object) -> None:
         """A note is no play, so neither the game's date nor the game that the first screen offers changes."""
         with contextlib.closing(OpenRecord.resume(self.path)) as record:
-            offered, status = latest.last_played(), self.path.stat()
+            offered, status = disk.last_played(), self.path.stat()
             record.note(**notes)
-            self.occasion, self._revealed = occasion_of(self.path, record.timeline), record.timeline.revealed
+            self.details, self._revealed = details_of(self.path, record.timeline), record.timeline.revealed
             with contextlib.suppress(OSError, Refusal):
                 os.utime(self.path, ns=(status.st_atime_ns, status.st_mtime_ns))
-                latest.mark(offered or self.path)
+                disk.mark_played(offered or self.path)
 
 
 def delete(path: Path) -> None:
@@ -261,3 +332,46 @@ def rescue(path: Path) -> None:
             rows = rows[: refusal.line - 1]
     for copy in disk.places_for({path.with_stem(f"{path.stem}-rescued"): sound}, "again").values():
         disk.write_whole(copy, sound)
+
+
+class PlayerResult(NamedTuple):
+    won: bool
+    score: int | None
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str  # as it was last spelt
+    results: tuple[PlayerResult, ...]  # oldest first
+
+    @property
+    def wins(self) -> int:
+        return sum(result.won for result in self.results)
+
+    @property
+    def scores(self) -> list[int]:
+        return [result.score for result in self.results if result.score is not None]
+
+    @property
+    def average(self) -> float | None:
+        return fmean(scores) if (scores := self.scores) else None
+
+
+def results(game: GameEntry) -> list[tuple[str, PlayerResult]]:
+    summary = game.summary
+    scores = summary.scores or (None,) * len(summary.players)
+    return [
+        (name, PlayerResult(name in summary.winners, score))
+        for name, score in zip(summary.players, scores, strict=True)
+    ]
+
+
+def standings(newest_first: Iterable[Entry], game: str) -> list[Standing]:
+    """Most wins first, and among equals whoever needed fewer games. Case and spaces do not make another player."""
+    players: dict[str, tuple[str, list[PlayerResult]]] = {}
+    for entry in newest_first:
+        if isinstance(entry, GameEntry) and entry.game == game and entry.counts:
+            for name, result in results(entry):
+                players.setdefault(fields.fold(name), (name, []))[1].append(result)
+    table = [Standing(name, tuple(reversed(played))) for name, played in players.values()]
+    return sorted(table, key=lambda each: (-each.wins, len(each.results), -(each.average or 0), each.name))

@@ -3,14 +3,14 @@
 import contextlib
 import re
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from pathlib import Path
 from typing import Any, TypeVar
 
 from companion.core import fields
 from companion.core.errors import Malformed, NotSaved
 from companion.core.messages import Words, _
-from companion.records import disk
+from companion.records import disk, migrations
 
 Value = TypeVar("Value")
 
@@ -68,6 +68,12 @@ class Settings:
         for each in self.path.parent.glob(FILES):
             with contextlib.suppress(OSError):
                 each.chmod(each.stat().st_mode & disk.PRIVATE)
+        self._migrate()
+
+    def _migrate(self) -> None:
+        if migrations.OLD_SETTINGS & self._values.keys() and migrations.move_into_records(self._values):
+            with contextlib.suppress(NotSaved):  # then it is done again, which adds nothing
+                self._store({}, drop=migrations.OLD_SETTINGS)
 
     def _reload(self) -> None:
         """Follows the file, which another copy of the app or a restore may have changed."""
@@ -114,8 +120,9 @@ class Settings:
         self._reload()
         if missing := {key: value for key, value in values.items() if key not in self._values}:
             self._store(missing)
+            self._migrate()
 
-    def _store(self, values: Mapping[str, Any]) -> None:
+    def _store(self, values: Mapping[str, Any], drop: Set[str] = frozenset()) -> None:
         from filelock import FileLock  # the first screen need not wait for it
 
         self._unsaved |= values
@@ -128,5 +135,6 @@ class Settings:
                     return
                 with contextlib.suppress(OSError):
                     disk.move(self.path, self.path.with_name(f"settings-damaged-{secrets.token_hex(3)}.json"))
+            self._values = {key: value for key, value in self._values.items() if key not in drop}
             disk.save_json(self.path, self._values, private=True)
         self._unsaved = {}

@@ -6,14 +6,14 @@ import math
 import re
 import stat
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import jsonc
 
 from companion.core.errors import Malformed
-from companion.core.fields import shown
+from companion.core.fields import Line, mapping, shown
 from companion.core.messages import _
 
 MAX_BYTES = 32 * 2**20
@@ -155,3 +155,12 @@ def rows_of(content: str) -> Iterator[tuple[int, str]]:
 
 def read_json(path: Path, most: int = MAX_BYTES) -> Any:
     return parse_json(decode(read_bytes(path, most)))
+
+
+def encode(lines: Iterable[Line]) -> bytes:
+    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines).encode(errors="backslashreplace")
+
+
+def as_stored(line: Line) -> Line:
+    """The line as it will be read back, so that play goes on from exactly what a restart would give."""
+    return mapping(parse_json(json.dumps(line)), "line")

@@ -29,22 +29,22 @@ def too_many_amendments() -> Malformed:
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
-class Moment(Generic[State]):
+class Checkpoint(Generic[State]):
     """The game after `count` lines in force, of which `line` is the last (at the start, the header)."""
 
     state: State
     line: Line
     count: int
-    before: Moment[State] | None
+    before: Checkpoint[State] | None
 
-    def chain(self) -> list[Moment[State]]:
-        """Every moment from the start to this one; the index is the count."""
-        moments = []
-        moment: Moment[State] | None = self
-        while moment is not None:
-            moments.append(moment)
-            moment = moment.before
-        return moments[::-1]
+    def chain(self) -> list[Checkpoint[State]]:
+        """Every checkpoint from the start to this one; the index is the count."""
+        checkpoints = []
+        checkpoint: Checkpoint[State] | None = self
+        while checkpoint is not None:
+            checkpoints.append(checkpoint)
+            checkpoint = checkpoint.before
+        return checkpoints[::-1]
 
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
@@ -52,8 +52,8 @@ class Step(Generic[State]):
     """What one undo takes back: a line and those joined to it. Steps stack up through `below`."""
 
     lines: tuple[Line, ...]
-    before: Moment[State]
-    after: Moment[State]
+    before: Checkpoint[State]
+    after: Checkpoint[State]
     below: Step[State] | None
 
     def onto(self, stack: Step[State] | None) -> Step[State]:
@@ -66,7 +66,7 @@ class Timeline(Generic[State]):
 
     rules: Rules[State]
     header: Line
-    now: Moment[State]
+    now: Checkpoint[State]
     done: Step[State] | None = None  # what undo would take back
     undone: Step[State] | None = None  # what redo would bring back
     last: Line | None = None  # the record's last line but for notes, be it an undo
@@ -78,7 +78,7 @@ class Timeline(Generic[State]):
 
     @classmethod
     def start(cls, rules: Rules[State], header: Line) -> Timeline[State]:
-        return cls(rules, header, Moment(rules.start(header), header, 0, None))
+        return cls(rules, header, Checkpoint(rules.start(header), header, 0, None))
 
     @property
     def state(self) -> State:
@@ -91,7 +91,7 @@ class Timeline(Generic[State]):
 
     def played(self) -> list[Line]:
         """The lines in force: undone ones are gone and amendments are applied."""
-        return [moment.line for moment in self.now.chain()[1:]]
+        return [checkpoint.line for checkpoint in self.now.chain()[1:]]
 
     def then(self, line: Line) -> Timeline[State]:
         """The timeline after one more line of the record. Raises a Refusal."""
@@ -128,10 +128,10 @@ class Timeline(Generic[State]):
         counts = self.length + 1, self.amendments + (line["do"] == "amend"), replayed
         return Timeline(self.rules, self.header, now, done, undone, line, *counts, self.notes, self.noted)
 
-    def _after(self, moment: Moment[State], line: Line) -> Moment[State]:
-        return Moment(self.rules.apply(moment.state, line), line, moment.count + 1, moment)
+    def _after(self, checkpoint: Checkpoint[State], line: Line) -> Checkpoint[State]:
+        return Checkpoint(self.rules.apply(checkpoint.state, line), line, checkpoint.count + 1, checkpoint)
 
-    def _amended(self, line: Line) -> tuple[Moment[State], int]:
+    def _amended(self, line: Line) -> tuple[Checkpoint[State], int]:
         edits = [self._edit(edit) for edit in fields.sequence(fields.required(line, "edits"), "edits", MAX_EDITS)]
         if not edits:
             raise Malformed(_("An amendment needs at least one edit."))
@@ -141,24 +141,24 @@ class Timeline(Generic[State]):
         if self.amendments >= MAX_AMENDMENTS or self.replayed + cost > MAX_REPLAYED:
             raise too_many_amendments()
         edits.sort(key=lambda edit: edit[0])
-        moments = self.now.chain()
+        checkpoints = self.now.chain()
         kept = edits[0][0]
-        moment = moments[kept]
+        checkpoint = checkpoints[kept]
         lines: list[Line] = []
         for at, drop, insert in edits:
             if at < kept:
                 raise Malformed(_("Two edits of this amendment overlap."))
-            lines += [old.line for old in moments[kept + 1 : at + 1]] + insert
+            lines += [old.line for old in checkpoints[kept + 1 : at + 1]] + insert
             kept = at + drop
-        lines += [old.line for old in moments[kept + 1 :]]
+        lines += [old.line for old in checkpoints[kept + 1 :]]
         try:
             for each in lines:
-                moment = self._after(moment, each)
+                checkpoint = self._after(checkpoint, each)
         except Refusal as refusal:
             raise Illegal(
                 _("That does not fit with the rest of the game. {reason}").format(reason=refusal.reason)
             ) from None
-        return moment, cost
+        return checkpoint, cost
 
     def _edit(self, value: object) -> tuple[int, int, list[Line]]:
         edit = fields.fields(value, "edits")

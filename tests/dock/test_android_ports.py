@@ -88,19 +88,16 @@ def test_a_chosen_port_is_found_after_it_is_plugged_in_again(usb):
         system_ports().open(chosen.name)
     usb.plug(2, *KEYBOARD)
     usb.plug(7, *CH340)
-    for name in (chosen.name, "/dev/bus/usb/001/002"):  # the second as version 1.0 stored it
-        system_ports().open(name)
-    assert usb.opened == [("by maker", 7)] * 2
+    system_ports().open(chosen.name)
+    assert usb.opened == [("by maker", 7)]
 
 
-def test_two_boards_alike_are_told_apart_and_never_guessed_between(usb):
+def test_two_boards_alike_are_told_apart(usb):
     usb.plug(5, *CH340)
     usb.plug(4, *CH340)
     for port in system_ports().list():
         system_ports().open(port.name)
     assert [number for _kind, number in usb.opened] == [4, 5]
-    with pytest.raises(PortProblem):
-        system_ports().open("/dev/bus/usb/001/002")
 
 
 def test_a_ch9102_is_a_cdc_device(usb):

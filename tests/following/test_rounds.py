@@ -12,7 +12,7 @@ from companion.games.thieves.rules.game import RULES
 from companion.games.thieves.rules.gems import RED, Gems
 from companion.games.thieves.rules.stages import Depth
 from companion.match.seats import Redo, Undo
-from companion.records.journal import Journal
+from companion.records.open_record import Journal
 from tests.following.helpers import FAKES, NAMES, Table
 from tests.match.helpers import at_once
 

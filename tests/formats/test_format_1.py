@@ -11,7 +11,7 @@ from companion.devices.dock import settings as dock_settings
 from companion.games.fuga import maps
 from companion.games.thieves.camera import photos as camera_photos
 from companion.records import backup, reader
-from companion.records.history import Game, History
+from companion.records.history import GameEntry, History
 from companion.records.settings import Settings
 from tests.records.helpers import contents
 from vision import profiles, truth
@@ -40,7 +40,7 @@ def test_a_record_replays_to_the_same_state(name):
 def test_the_history_lists_every_record(data):
     history = History(Language())
     history.read_more()
-    assert {entry.path.name for entry in history.entries() if isinstance(entry, Game)} == set(REPORTS)
+    assert {entry.path.name for entry in history.entries() if isinstance(entry, GameEntry)} == set(REPORTS)
 
 
 def test_settings(data):

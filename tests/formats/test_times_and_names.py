@@ -10,5 +10,5 @@ def test_the_history_has_the_duration_the_note_and_the_new_name(home):
     shutil.copytree(Path(__file__).parent / "times-and-names", home)
     (game,) = entries()
     assert (game.summary.players, game.summary.winners) == (("Adèle", "Bo", "Cy"), ("Adèle",))
-    assert (game.occasion.seconds, game.occasion.note) == (180, "Très serré")
-    assert game.occasion.until.date() == game.started.date()
+    assert (game.details.seconds, game.details.note) == (180, "Très serré")
+    assert game.details.until.date() == game.started.date()

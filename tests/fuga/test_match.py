@@ -22,8 +22,7 @@ from companion.games.fuga.seats import (
 )
 from companion.match.seats import TABLE, Agree, Decline, Redo, Undo
 from companion.records import reader
-from companion.records.journal import Journal
-from companion.records.settings import Settings
+from companion.records.open_record import Journal
 from tests.fuga.helpers import header, line, random_header, random_line, random_map, twin_line
 from tests.match.helpers import Later, at_once, submit, watching
 
@@ -284,11 +283,6 @@ def test_a_lifted_pin_and_the_pace_stay_with_their_game(opened):
     submit(match, CRIMINALS, LiftCurtain())
     views = [resumed(each).view(POLICE).game for each in (match, other)]
     assert [(view.pin, view.seating.announced) for view in views] == [(Pin.LIFTED, False), (Pin.ASKED, True)]
-
-
-def test_a_pin_that_an_older_release_lifted_stays_lifted(opened):
-    Settings().set("fuga_lifted_pins", ["salt"])
-    assert opened(pin=seating.sealed("1234", "salt")).view(POLICE).game.pin is Pin.LIFTED
 
 
 def test_the_computers_secret_is_in_no_view(opened):

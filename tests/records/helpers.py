@@ -10,7 +10,7 @@ from companion.core.language import Language
 from companion.demo import past
 from companion.records import reader
 from companion.records.history import History
-from companion.records.journal import encode
+from companion.records.text import encode
 
 NAMES = ("Zoë", "Bo", "李明")
 GAMES = ("thieves", "fuga")

@@ -11,11 +11,10 @@ from companion.core.errors import Malformed, NotSaved, Refusal
 from companion.demo import past
 from companion.games.thieves.camera import photos
 from companion.records import backup, disk
-from companion.records.history import PastGame
-from companion.records.journal import encode
+from companion.records.history import PastGame, standings
 from companion.records.open_record import OpenRecord
 from companion.records.settings import Settings
-from companion.records.standings import standings
+from companion.records.text import encode
 from tests.records.helpers import contents, entries, record, room_for
 
 LINES = record()
@@ -181,7 +180,7 @@ def test_a_record_that_continues_ours_replaces_it(home, tmp_path, order, looks):
         backup.restore(tmp_path / name)
         if looks:
             PastGame(path).reveal()
-    assert [(game.path, game.occasion.note) for game in entries()] == [(path, "A close one")]
+    assert [(game.path, game.details.note) for game in entries()] == [(path, "A close one")]
 
 
 def test_a_game_that_went_two_ways_is_kept_twice_and_counts_once(home, tmp_path):

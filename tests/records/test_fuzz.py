@@ -7,7 +7,7 @@ import pytest
 
 from companion.core.errors import Refusal
 from companion.records import reader
-from companion.records.journal import encode
+from companion.records.text import encode
 from tests.records.helpers import GAMES, record
 from tools.fuzz.mutation import change_a_value, change_the_order
 

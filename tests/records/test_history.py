@@ -10,10 +10,9 @@ from companion.core.errors import Malformed
 from companion.core.game import Summary
 from companion.core.language import Language
 from companion.demo import past
-from companion.records import disk, history, reader, spreadsheet
-from companion.records.history import Damaged, Game, History
-from companion.records.journal import encode
-from companion.records.standings import standings
+from companion.records import disk, exports, history, reader
+from companion.records.history import DamagedEntry, GameEntry, History, standings
+from companion.records.text import encode
 from tests.records.helpers import NAMES, entries, outcome, record, room_for
 
 LINES = record()
@@ -24,7 +23,7 @@ def finished(scores, game="master-thieves", over=True):
     summary = Summary(
         tuple(scores), 5, over, winners, tuple(scores.values()) if game == "master-thieves" and over else ()
     )
-    return Game(Path("a.jsonl"), datetime(2024, 5, 6, 20, 30), game, summary)
+    return GameEntry(Path("a.jsonl"), datetime(2024, 5, 6, 20, 30), game, summary)
 
 
 def test_with_no_folder_there_are_no_games():
@@ -55,7 +54,7 @@ def test_damaged_records_are_shown_as_such_and_hide_no_other():
     past.store([*LINES[:5], {"do": "dance"}], 3)
     good.with_name("2025-01-01-120000-folder.jsonl").mkdir()
     folder, illegal, newer, noise, game = entries()
-    assert all(isinstance(entry, Damaged) for entry in (folder, illegal, newer, noise))
+    assert all(isinstance(entry, DamagedEntry) for entry in (folder, illegal, newer, noise))
     assert (illegal.line, "newer" in str(newer.reason), game.path) == (6, True, good)
 
 
@@ -63,7 +62,7 @@ def test_a_fault_of_ours_in_one_record_hides_no_other(monkeypatch):
     bad, read = past.store(LINES, 1), reader.read
     past.store(LINES, 0)
     monkeypatch.setattr(reader, "read", lambda path: {}[path] if path == bad else read(path))
-    assert [type(entry) for entry in entries()] == [Damaged, Game]
+    assert [type(entry) for entry in entries()] == [DamagedEntry, GameEntry]
 
 
 def test_only_what_changed_is_replayed_again():
@@ -118,7 +117,7 @@ def test_a_damaged_game_is_rescued_up_to_its_bad_line(bad):
     path.write_bytes(data)
     history.rescue(path)
     history.rescue(path)
-    (rescued,) = (entry for entry in entries() if isinstance(entry, Game))
+    (rescued,) = (entry for entry in entries() if isinstance(entry, GameEntry))
     assert rescued.path.read_bytes() == encode(LINES[:30])
     assert path.read_bytes() == data
 
@@ -134,7 +133,7 @@ def test_standings_count_finished_games_of_one_kind_whatever_the_spelling():
         finished({"ADA": 12, "Cy": -3}),
         finished({"Cy": 1, "Bo": 0}, "fuga"),
         finished({"Cy": 50, "Bo": 0}, over=False),
-        Damaged(Path("b.jsonl"), datetime(2024, 1, 1), "Broken.", 2),
+        DamagedEntry(Path("b.jsonl"), datetime(2024, 1, 1), "Broken.", 2),
     ]
     table = [(each.name, each.wins, each.scores, each.average) for each in standings(newest_first, "master-thieves")]
     assert table == [("Ada", 2, [12, 9], 10.5), ("Bo", 1, [9], 9), ("Cy", 0, [-3], -3)]
@@ -149,8 +148,8 @@ def cells(data, delimiter=","):
 
 
 def test_csv_has_a_row_for_each_player_of_each_game():
-    damaged = Damaged(Path("b.jsonl"), datetime(2024, 1, 1), "Broken.", 2)
-    data = spreadsheet.to_csv(
+    damaged = DamagedEntry(Path("b.jsonl"), datetime(2024, 1, 1), "Broken.", 2)
+    data = exports.to_csv(
         [finished({'Zoë "Z", jr': 9, "Bo": -3}), finished({"Cy": 0}, "fuga", over=False), damaged], Language()
     )
     assert data.startswith(b"\xef\xbb\xbf")
@@ -165,12 +164,12 @@ def test_csv_has_a_row_for_each_player_of_each_game():
 
 @pytest.mark.parametrize("name", ["=1+1", "+39", "-Bo", "@Ada", "＝A1", "007", "1/2", "True", "MAR 3", "1e5"])
 def test_a_name_stays_text_in_a_spreadsheet(name):
-    assert cells(spreadsheet.to_csv([finished({name: 1})], Language()))[1][4] == f"'{name}"
+    assert cells(exports.to_csv([finished({name: 1})], Language()))[1][4] == f"'{name}"
 
 
 @pytest.mark.parametrize("language", ["en", "de"])
 def test_no_formula_appears_whichever_separator_the_spreadsheet_splits_at(language):
-    data = spreadsheet.to_csv([finished({"Bo;=1+1": 1, "Cy, =A1": 2, 'Di;"=A1': 3})], Language(language))
-    assert len(cells(data, {"en": ",", "de": ";"}[language])[1]) == len(spreadsheet.COLUMNS)
+    data = exports.to_csv([finished({"Bo;=1+1": 1, "Cy, =A1": 2, 'Di;"=A1': 3})], Language(language))
+    assert len(cells(data, {"en": ",", "de": ";"}[language])[1]) == len(exports.COLUMNS)
     for delimiter in ",;":
         assert not [cell for row in cells(data, delimiter) for cell in row if cell.lstrip().startswith("=")]

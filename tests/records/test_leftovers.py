@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from companion.records import disk
-from companion.records.latest import last_played
+from companion.records.disk import last_played
 from companion.records.open_record import OpenRecord
 from tests.records.helpers import record
 

@@ -9,8 +9,8 @@ import pytest
 from companion.core.errors import Illegal, Malformed, NotSaved, Refusal
 from companion.demo import past
 from companion.records import history, reader, text
-from companion.records.journal import encode
 from companion.records.open_record import OpenRecord
+from companion.records.text import encode
 from companion.records.timeline import amendment
 from tests.records.helpers import GAMES, contents, outcome, record, report, room_for, text_of
 

@@ -10,7 +10,7 @@ from companion.core.errors import Malformed
 from companion.games.thieves.commands import repair
 from companion.records import backup, disk, reader
 from companion.records import timeline as limits
-from companion.records.journal import encode
+from companion.records.text import encode
 from companion.records.timeline import Timeline, amendment
 from tests.records.helpers import GAMES, record
 

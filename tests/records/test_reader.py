@@ -6,8 +6,8 @@ import pytest
 
 from companion.core.errors import Illegal, Malformed
 from companion.records import reader, text
-from companion.records.journal import encode
 from companion.records.open_record import OpenRecord
+from companion.records.text import encode
 from companion.records.timeline import MAX_LINES
 from tests.records.helpers import GAMES, outcome, record, text_of
 

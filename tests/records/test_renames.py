@@ -4,15 +4,13 @@ import pytest
 
 from companion.core.language import Language
 from companion.demo import past
-from companion.records import backup, disk, renames, spreadsheet
-from companion.records.history import PastGame
-from companion.records.renames import Renames
-from companion.records.standings import standings
+from companion.records import backup, disk, exports, history
+from companion.records.history import PastGame, Renames, standings
 from tests.records.helpers import contents, entries, score_sheet
 
 
 def rename(old, new):
-    Renames().add(old, new, [game.occasion.id for game in entries()])
+    Renames().add(old, new, [game.details.id for game in entries()])
 
 
 def players():
@@ -31,7 +29,7 @@ def test_a_merged_player_counts_everywhere_but_where_both_played(games):
     assert players() == [("Ada", "Bo"), ("Bo", "Ada"), ("Bo", "Ada"), ("Bo", "Bob")]
     table = {each.name: (each.wins, each.scores) for each in standings(entries(), "master-thieves")}
     assert table == {"Bo": (2, [5, 1, 9, 1]), "Bob": (1, [4]), "Ada": (1, [3, 2, 0])}
-    assert spreadsheet.to_csv(entries(), Language()).lower().count(b",bob,") == 1
+    assert exports.to_csv(entries(), Language()).lower().count(b",bob,") == 1
     assert PastGame(games[1]).names == {"BOB": "Bo", "Ada": "Ada"}
     assert contents(disk.games_folder()) == before
 
@@ -48,10 +46,10 @@ def test_changes_build_on_each_other_and_any_can_be_taken_back():
     for old, new in (("Ada", "X"), ("Bob", "Ada"), ("X", "Bob")):
         rename(old, new)
     assert players()[0] == ("Bob", "Ada")
-    renames.take_back(Renames().made[0])
+    history.take_back(Renames().made[0])
     assert all(len(set(names)) == 2 for names in players())
     for each in Renames().made:
-        renames.take_back(each)
+        history.take_back(each)
     assert players() == at_first
 
 

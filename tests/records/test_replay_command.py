@@ -6,7 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from companion.frontends.cli import main
-from companion.records.journal import encode
+from companion.records.text import encode
 from tests.records.helpers import record
 
 

@@ -15,6 +15,7 @@ from companion.games.thieves.rules.gems import Gems
 from companion.games.thieves.rules.stages import Depth
 from companion.games.thieves.screens import questions
 from companion.games.thieves.screens.camera import sensor
+from companion.records.settings import Settings
 from tests.ui.thieves_helpers import play_of, recorded
 from vision import recogniser, samples, sources, sources_feed
 from vision.reading import Reading
@@ -243,6 +244,7 @@ def test_owners_that_the_first_release_kept_in_the_settings_are_taken_over(app, 
     game = play_of(app).match.path.name if its_own else "another.jsonl"
     app.back()
     app.shell.settings.set("camera_seats", {"game": game, "cushions": [SEAT]})
+    app.shell.settings = Settings()
     app.shell.settings.set(sensor.LIVE, True)
     app.tap("resume")
     assert stored_points(play_of(app).view.cushion_places, ["Ada"]) == ({(0, "black"): (6, 3)} if its_own else {})

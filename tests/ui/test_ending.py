@@ -13,9 +13,8 @@ from companion.frontends.kivy.ending.cues import Cued
 from companion.frontends.kivy.kit import motion
 from companion.games.fuga.screens.ending.chase import ChaseChart
 from companion.games.thieves.screens.ending.ranking import Sum
-from companion.records import bg_stats, reader
-from companion.records.history import PastGame
-from companion.records.renames import Renames
+from companion.records import exports, reader
+from companion.records.history import PastGame, Renames
 from tests.fuga.helpers import header
 from tests.records.helpers import CY_LEAVES, record, score_sheet
 
@@ -80,7 +79,7 @@ def test_eight_long_and_foreign_names_are_read_from_the_code_on_the_screen(app, 
     players = play.pop("players")
     assert play == {
         "sourceName": "Table Companion",
-        "sourcePlayId": PastGame(path).occasion.id,
+        "sourcePlayId": PastGame(path).details.id,
         "playDate": "2024-01-05 19:15:00",
         "durationMin": 1,
         "comments": "Très serré & fun",
@@ -113,13 +112,13 @@ def test_names_too_long_for_any_code_are_shortened_and_the_screen_says_so(app):
         name.startswith(each["name"]) and len(each["name"]) > 9
         for name, each in zip(names, play["players"], strict=True)
     )
-    assert len(app.shell.screen.link.address) <= bg_stats.LONGEST
+    assert len(app.shell.screen.link.address) <= exports.LONGEST
 
 
 @pytest.mark.parametrize("game", ["thieves", "fuga"])
 def test_a_renamed_player_is_in_the_ending_and_its_code(app, game):
     path = past.store(record(game), 0)
-    Renames().add("Zoë", "Chloé", [PastGame(path).occasion.id])
+    Renames().add("Zoë", "Chloé", [PastGame(path).details.id])
     routes.replay(app.shell, path)
     app.settle()
     assert app.shows("Chloé") and not app.shows("Zoë")
@@ -150,7 +149,7 @@ def test_a_note_is_written_while_the_game_is_still_open(app):
     app.tap("podium")
     app.tap("note")
     app.type("text", "What a finish", enter=True)
-    assert app.shows("What a finish") and PastGame(path).occasion.note == "What a finish"
+    assert app.shows("What a finish") and PastGame(path).details.note == "What a finish"
 
 
 SHADOWS = (

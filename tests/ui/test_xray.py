@@ -4,7 +4,7 @@ from companion.frontends.kivy import routes
 from companion.games.thieves.views import public
 from companion.games.thieves.views.view import Highlight
 from companion.records import reader
-from companion.records.latest import last_played
+from companion.records.disk import last_played
 
 
 @pytest.fixture

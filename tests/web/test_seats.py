@@ -21,7 +21,7 @@ from companion.frontends.web.passes import Passes
 from companion.frontends.web.server import PhoneServer
 from companion.games.fuga.page.page import FugaPage
 from companion.games.fuga.rules.pieces import Side, Strength
-from companion.records import backup, disk, history, journal
+from companion.records import backup, disk, history, open_record
 from tests.fuga.town import BOTH_HIDE, NAMES, TOWN, line
 from tests.web.helpers import fuga, reply_on, thieves, until
 
@@ -288,7 +288,7 @@ def test_a_full_disk_is_told_to_the_phone_and_the_same_move_can_be_sent_again(se
     phone = served.phone("criminals")
     sent = phone.envelope(PASS)
     with monkeypatch.context() as patch:
-        patch.setattr(journal.Journal, "append", full)
+        patch.setattr(open_record.Journal, "append", full)
         assert phone.ask("/move", sent) == (507, b"The disk is full.")
     assert phone.ask("/move", sent)[0] == 200 and len(served.lines()) == 1
 

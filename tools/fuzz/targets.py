@@ -16,7 +16,7 @@ from companion.core.errors import Refusal
 from companion.core.game import game_of
 from companion.core.language import Language
 from companion.frontends.plugins import PLUGINS
-from companion.records import backup, disk, reader, spreadsheet
+from companion.records import backup, disk, exports, reader
 from companion.records.history import History
 from companion.records.settings import Settings
 
@@ -73,7 +73,7 @@ def _record(data: bytes) -> None:
         _GERMAN.say(timeline.rules.describe(timeline.state, view)).encode()
     plugin, path = PLUGINS[game_of(timeline.header).name], stored("games/game.jsonl", data)
     (history := History(_GERMAN)).read_more()
-    spreadsheet.to_csv(history.entries(), _GERMAN)
+    exports.to_csv(history.entries(), _GERMAN)
     match, page = plugin.resume(path, lambda _job, _done: None, Random(1)), plugin.page()
     try:
         for seat in ("table", *page.seats(match.view("table").game)):

@@ -30,14 +30,9 @@ def _plugged() -> dict[PortInfo, Any]:
 
 
 def _device(name: str) -> Any:
-    plugged = _plugged()
-    ports = [port for port in plugged if port.name == name]
-    if name.startswith("/dev/bus/usb/"):  # Android's own number, which version 1.0 stored
-        likely = [port for port in plugged if port.may_be_dock] or [*plugged]
-        ports = [port for port in likely if plugged[port].getDeviceName() == name] or likely
-    if len(ports) != 1:
+    if (device := next((each for port, each in _plugged().items() if port.name == name), None)) is None:
         raise absent(name)
-    return plugged[ports[0]]
+    return device
 
 
 def _driver(device: Any) -> Any:

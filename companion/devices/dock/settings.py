@@ -8,7 +8,7 @@ from companion.core import fields, forms
 from companion.core.errors import Malformed, Refusal
 from companion.core.messages import _
 from companion.devices.dock.thresholds import Thresholds
-from companion.records import disk
+from companion.records import disk, migrations
 
 _MOST_BYTES = 2**20
 
@@ -35,7 +35,7 @@ def load() -> DockSettings:
     if not path.exists():
         return DockSettings()
     try:
-        return forms.read(disk.load_json(path, _MOST_BYTES), path.name, DockSettings)
+        return forms.read(migrations.dock_settings(disk.load_json(path, _MOST_BYTES)), path.name, DockSettings)
     except Refusal as refusal:
         raise Malformed(
             _("The dock's settings in {file} cannot be used. {reason}").format(file=path, reason=refusal.reason)

@@ -22,7 +22,7 @@ from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import TARGET, WHITE, look, mixed
 from companion.frontends.plugins import PLUGINS
 from companion.records import disk, reader
-from companion.records.latest import games_played, last_played
+from companion.records.disk import games_played, last_played
 
 Unfinished = tuple[Path, Game, Summary[Words]]
 

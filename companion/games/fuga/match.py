@@ -24,8 +24,7 @@ from companion.match.match import Match, Proposal
 from companion.match.seats import TABLE, Agree, Decline, Seat
 from companion.records import reader
 from companion.records.open_record import OpenRecord
-from companion.records.settings import Settings
-from companion.records.timeline import Moment, Step, Timeline
+from companion.records.timeline import Checkpoint, Step, Timeline
 
 _ENTERED: tuple[Action | Aside, ...] = (
     *Action,
@@ -44,7 +43,7 @@ class _BehindCurtain:
 class _Plan:
     """What is left of the computer's phase. Anybody else's line overtakes it."""
 
-    moment: Moment[State]
+    moment: Checkpoint[State]
     lines: Sequence[Line]
     trouble: Words = ""
 
@@ -269,10 +268,8 @@ class FugaMatch(Match[State, FugaView]):
 
 
 def _seal(timeline: Timeline[State]) -> str:
-    """Of the PIN, unless it has been lifted. Release 1.0 listed the salts of lifted ones in the settings."""
-    seal = seating.read(timeline.header).pin
-    of_old = seal.partition("$")[0] in Settings().get("fuga_lifted_pins", list[object]())
-    return "" if of_old or timeline.notes.get("pin_lifted") is True else seal
+    """Of the PIN, unless it has been lifted."""
+    return "" if timeline.notes.get("pin_lifted") is True else seating.read(timeline.header).pin
 
 
 def _side(pawn: Pawn | None) -> Side:

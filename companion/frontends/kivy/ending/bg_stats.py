@@ -11,11 +11,11 @@ from companion.frontends.kivy.kit.page import Part
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph
 from companion.frontends.kivy.kit.theme import Palette
-from companion.records.bg_stats import Link
+from companion.records.exports import PlayLink
 
 
 class BgStatsScreen(Screen):
-    def __init__(self, link: Link, palette: Palette) -> None:
+    def __init__(self, link: PlayLink, palette: Palette) -> None:
         super().__init__()
         self.link, self.palette = link, palette
         self._modules: Image.Image | None = None

@@ -25,15 +25,15 @@ from companion.frontends.kivy.kit.page import live
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import BUTTON, TARGET
-from companion.records import bg_stats, disk
-from companion.records.bg_stats import Entrant
-from companion.records.occasion import Keeper
+from companion.records import disk, exports
+from companion.records.details import StoredGame
+from companion.records.exports import Entrant
 
 
 class EndingScreen(Screen):
-    def __init__(self, game: Game, keeper: Keeper) -> None:
+    def __init__(self, game: Game, stored: StoredGame) -> None:
         super().__init__()
-        self._game, self._keeper, self._revealed = game, keeper, False
+        self._game, self._stored, self._revealed = game, stored, False
 
     def sheet(self, tall: bool) -> Widget:
         """The result, for the screen and the picture alike."""
@@ -49,17 +49,17 @@ class EndingScreen(Screen):
         small = partial(Button, kind="quiet", fit=True, height=TARGET)
         note, picture = ("", "") if Window.width < dp(760) else (_("Note"), _("Picture"))  # the title needs the room
         return [
-            small(note, partial(ask_note, self.shell, self._keeper, self.update), "note", icon="edit"),
+            small(note, partial(ask_note, self.shell, self._stored, self.update), "note", icon="edit"),
             small(picture, self._save_picture, "picture", icon="photo"),
             small("BG Stats", self._log, "bg-stats", icon="phone"),
         ]
 
     def _facts(self) -> Words:
-        return dotted(when(self._keeper.started), duration(self._keeper.occasion.minutes))
+        return dotted(when(self._stored.started), duration(self._stored.details.minutes))
 
     def body(self) -> Widget:
         facts = Text("", theme.SMALL, self.palette.muted)
-        live(facts, lambda text: text.set(dotted(self._facts(), self._keeper.occasion.note)))
+        live(facts, lambda text: text.set(dotted(self._facts(), self._stored.details.note)))
         return column(
             self.sheet(portrait()),
             sized(facts, height=36 if portrait() else 20),
@@ -77,12 +77,12 @@ class EndingScreen(Screen):
         return bool(super().on_touch_down(touch))
 
     def _save_picture(self) -> None:
-        picture = poster(self._game.title, self._facts(), self.sheet(False), self._keeper.occasion.note)
-        name = f"{self._game.name}-{self._keeper.started:%Y-%m-%d-%H%M}.png"
+        picture = poster(self._game.title, self._facts(), self.sheet(False), self._stored.details.note)
+        name = f"{self._game.name}-{self._stored.started:%Y-%m-%d-%H%M}.png"
         transfer.export(self.shell, _("Save the picture"), name, partial(_write_png, picture))
 
     def _log(self) -> None:
-        link = bg_stats.link(self._game, self._keeper.started, self._keeper.occasion, self.entrants())
+        link = exports.bg_stats_link(self._game, self._stored.started, self._stored.details, self.entrants())
         self.shell.push(BgStatsScreen(link, self.palette))
 
 

@@ -11,7 +11,7 @@ from companion.frontends.kivy.kit.controls import Tappable
 from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_icon, draw_plate, inset
 from companion.frontends.kivy.kit.text import draw_text
 from companion.frontends.kivy.kit.theme import CLEAR, faded, mixed
-from companion.records.standings import Standing
+from companion.records.history import Standing
 
 BAR_HEIGHT = 56
 _NARROWEST_COLUMN = 34  # dp, which a score needs above it

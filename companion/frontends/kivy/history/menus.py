@@ -17,14 +17,13 @@ from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON, look
 from companion.frontends.kivy.shell import Shell
 from companion.records import history, reader
-from companion.records.history import Damaged, Entry, Game
-from companion.records.standings import results
+from companion.records.history import DamagedEntry, Entry, GameEntry, results
 
 
 def open_menu(shell: Shell, entry: Entry, changed: Action) -> None:
     """`changed` runs once the folder's games are other than they were."""
     delete = Button(_("Delete"), partial(_ask_to_delete, shell, entry, changed), "delete", kind="quiet", icon="trash")
-    if isinstance(entry, Damaged):
+    if isinstance(entry, DamagedEntry):
         _damaged_menu(shell, entry, delete, changed)
         return
     resume = partial(routes.resume, shell, entry.path)
@@ -39,14 +38,14 @@ def open_menu(shell: Shell, entry: Entry, changed: Action) -> None:
     choices.append(Button(_("Rematch"), rematch, "rematch", icon="redo"))
     for choice in choices:
         choice.action = choice.action and shell.dialogs.closing(choice.action)
-    facts = dotted(when(entry.started), duration(entry.occasion.minutes), progress(entry))
+    facts = dotted(when(entry.started), duration(entry.details.minutes), progress(entry))
     note = partial(_once_read, shell, entry, lambda: ask_note(shell, history.PastGame(entry.path), changed))
     shell.dialogs.open(
         dialogs.Dialog(
             GAMES[entry.game].title,
             Paragraph(facts, colour=look.palette.muted, align="center"),
             _players(entry),
-            Paragraph(entry.occasion.note, colour=look.palette.bright, align="center") if entry.occasion.note else None,
+            Paragraph(entry.details.note, colour=look.palette.bright, align="center") if entry.details.note else None,
             grid(choices, len(choices), BUTTON),
             buttons=[
                 delete,
@@ -58,11 +57,11 @@ def open_menu(shell: Shell, entry: Entry, changed: Action) -> None:
     )
 
 
-def _rematch(shell: Shell, game: Game) -> None:
+def _rematch(shell: Shell, game: GameEntry) -> None:
     routes.rematch(shell, reader.read(game.path).header, history.PastGame(game.path).names)
 
 
-def _players(game: Game) -> Widget:
+def _players(game: GameEntry) -> Widget:
     ranked = sorted(results(game), key=lambda each: (not each[1].won, each[1].score is None, -(each[1].score or 0)))
     cells, scored = [], bool(game.summary.scores)
     for name, (won, score) in ranked:
@@ -76,13 +75,13 @@ def _players(game: Game) -> Widget:
     return table
 
 
-def _once_read(shell: Shell, game: Game, then: Action) -> None:
+def _once_read(shell: Shell, game: GameEntry, then: Action) -> None:
     """Replays the record on another thread. The reader remembers it, so `then` need not wait."""
     screen = shell.screen
     shell.work(lambda: reader.read(game.path).replay(), lambda _timeline: then() if shell.screen is screen else None)
 
 
-def _damaged_menu(shell: Shell, entry: Damaged, delete: Button, changed: Action) -> None:
+def _damaged_menu(shell: Shell, entry: DamagedEntry, delete: Button, changed: Action) -> None:
     pattern = _("{file}, line {line}: {reason}") if entry.line else _("{file}: {reason}")
     fault = pattern.format(file=readable(entry.path.name), line=entry.line, reason=entry.reason)
     buttons, offer = [delete, dialogs.cancel_button(_("Close"))], None

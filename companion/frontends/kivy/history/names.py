@@ -18,9 +18,8 @@ from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import TARGET, look
 from companion.frontends.kivy.recent import follow_renaming
-from companion.records import renames
-from companion.records.history import Game, History
-from companion.records.renames import Rename, Renames
+from companion.records import history
+from companion.records.history import GameEntry, History, Rename, Renames
 
 
 def _whole_history() -> History:
@@ -37,7 +36,7 @@ class NamesScreen(Screen):
     def __init__(self) -> None:
         super().__init__()
         self._history: History | None = None
-        self._players: dict[str, list[Game]] = {}  # by the name as it was last spelt
+        self._players: dict[str, list[GameEntry]] = {}  # by the name as it was last spelt
 
     def title(self) -> Words:
         return _("Rename or merge")
@@ -48,7 +47,7 @@ class NamesScreen(Screen):
     def _show(self, history: History) -> None:
         spelt: dict[str, str] = {}
         players = defaultdict(list)
-        for game in (entry for entry in history.entries() if isinstance(entry, Game) and not entry.copy):
+        for game in (entry for entry in history.entries() if isinstance(entry, GameEntry) and not entry.copy):
             for name in game.people:
                 players[spelt.setdefault(fields.fold(name), name)].append(game)
         self._history, self._players = history, {name: players[name] for _folded, name in sorted(spelt.items())}
@@ -110,8 +109,8 @@ class NamesScreen(Screen):
         merges = Part(alike, offer)
         self.shell.dialogs.for_typing(_("Another name"), field, merges, accept=lambda: finish(field.text))
 
-    def _apart(self, old: str, new: str) -> list[Game]:
-        return [game for game in self._players[old] if not renames.clashes(game.summary.players, old, new)]
+    def _apart(self, old: str, new: str) -> list[GameEntry]:
+        return [game for game in self._players[old] if not history.clashes(game.summary.players, old, new)]
 
     def _ask_to_merge(self, old: str, new: str) -> None:
         moved = len(self._apart(old, new))
@@ -132,12 +131,12 @@ class NamesScreen(Screen):
 
     def _rename(self, old: str, new: str) -> None:
         if new != old:
-            Renames().add(old, new, (game.occasion.id for game in self._apart(old, new)))
+            Renames().add(old, new, (game.details.id for game in self._apart(old, new)))
             self._changed()
         self.shell.dialogs.close_all()
 
     def _take_back(self, rename: Rename) -> None:
-        renames.take_back(rename)
+        history.take_back(rename)
         self._changed()
 
     def _changed(self) -> None:

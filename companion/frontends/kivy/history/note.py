@@ -3,12 +3,12 @@
 from companion.core.messages import _
 from companion.frontends.kivy.kit.controls import Action
 from companion.frontends.kivy.shell import Shell
-from companion.records.occasion import Keeper
+from companion.records.details import StoredGame
 
 
-def ask_note(shell: Shell, keeper: Keeper, changed: Action) -> None:
+def ask_note(shell: Shell, stored: StoredGame, changed: Action) -> None:
     def write(typed: str) -> None:
-        keeper.write_note(typed)
+        stored.write_note(typed)
         changed()
 
-    shell.dialogs.ask_text(_("A note on this game"), keeper.occasion.note, _("What is worth remembering?"), write)
+    shell.dialogs.ask_text(_("A note on this game"), stored.details.note, _("What is worth remembering?"), write)

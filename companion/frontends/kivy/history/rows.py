@@ -14,7 +14,7 @@ from companion.frontends.kivy.kit.files import readable
 from companion.frontends.kivy.kit.text import draw_text, text_width
 from companion.frontends.kivy.kit.theme import Colour
 from companion.frontends.plugins import PLUGINS
-from companion.records.history import Damaged, Entry, Game
+from companion.records.history import DamagedEntry, Entry, GameEntry
 
 ROW_HEIGHT = 68
 
@@ -50,7 +50,7 @@ def names_within(names: Sequence[str], width: float, size: float) -> Words:
     return text
 
 
-def progress(game: Game) -> Words:
+def progress(game: GameEntry) -> Words:
     summary = game.summary
     if game.copy:
         return _("A second copy, which does not count")
@@ -68,8 +68,8 @@ class GameRow(Tappable):
     def __init__(self, entry: Entry, action: Callable[[], object]) -> None:
         super().__init__(action, f"game:{readable(entry.path.name)}", size_hint_y=None, height=dp(ROW_HEIGHT))
         self.entry = entry
-        self.text = GAMES[entry.game].title if isinstance(entry, Game) else _("This record cannot be opened")
-        self.detail = progress(entry) if isinstance(entry, Game) else readable(entry.path.name)
+        self.text = GAMES[entry.game].title if isinstance(entry, GameEntry) else _("This record cannot be opened")
+        self.detail = progress(entry) if isinstance(entry, GameEntry) else readable(entry.path.name)
 
     def draw(self) -> None:
         self.draw_face("quiet")
@@ -77,19 +77,19 @@ class GameRow(Tappable):
         self._draw_badge((x, self.center_y - dp(22), dp(44), dp(44)))
         x, width = x + dp(58), width - dp(58)
         entry, palette = self.entry, self.palette
-        if isinstance(entry, Damaged):
+        if isinstance(entry, DamagedEntry):
             self._draw_pair((x, y, width, height), self.text, self.detail[:120], palette.warning)
             return
         left = (x, y, width * 0.6 - dp(12), height)
         names = names_within(entry.summary.players, left[2], theme.BODY)
         self._draw_pair(
-            left, names, dotted(self.text, when(entry.started), duration(entry.occasion.minutes)), palette.text
+            left, names, dotted(self.text, when(entry.started), duration(entry.details.minutes)), palette.text
         )
         x, width, over = x + width * 0.6, width * 0.4 - dp(38), entry.summary.over
         draw_icon(
             "crown" if entry.counts else "check" if over else "play", x + dp(14), self.center_y, dp(26), palette.bright
         )
-        if entry.occasion.note:
+        if entry.details.note:
             width -= dp(30)
             draw_icon("edit", self.right - dp(24), self.center_y, dp(20), palette.muted)
         head = (
@@ -99,7 +99,7 @@ class GameRow(Tappable):
 
     def _draw_badge(self, box: Box) -> None:
         x, y = box[0] + box[2] / 2, box[1] + box[3] / 2
-        if isinstance(self.entry, Damaged):
+        if isinstance(self.entry, DamagedEntry):
             draw_icon("warning", x, y, dp(32), self.palette.warning)
         else:
             PLUGINS[self.entry.game].cover().draw_badge(box)

@@ -24,9 +24,8 @@ from companion.frontends.kivy.kit.page import Part, live
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import TARGET, look
-from companion.records import disk, spreadsheet
-from companion.records.history import Entry, Game, History
-from companion.records.standings import Standing, standings
+from companion.records import disk, exports
+from companion.records.history import Entry, GameEntry, History, Standing, standings
 
 ALL, UNFINISHED, PLAYERS = "all", "unfinished", "players"
 _GAP = 6
@@ -47,7 +46,7 @@ class HistoryScreen(Screen):
     @property
     def _game(self) -> str:
         """Until another is chosen, the one that was won last."""
-        won = (entry.game for entry in self.entries or () if isinstance(entry, Game) and entry.counts)
+        won = (entry.game for entry in self.entries or () if isinstance(entry, GameEntry) and entry.counts)
         return self._chosen_game or next(won, next(iter(GAMES)))
 
     def title(self) -> Words:
@@ -142,7 +141,7 @@ class HistoryScreen(Screen):
         entries = self.entries or []
         if self._tab == PLAYERS:
             return standings(entries, self._game)
-        return [each for each in entries if self._tab == ALL or (isinstance(each, Game) and not each.summary.over)]
+        return [each for each in entries if self._tab == ALL or (isinstance(each, GameEntry) and not each.summary.over)]
 
     def _why_empty(self) -> Words:
         if self._listed:
@@ -228,4 +227,4 @@ class HistoryScreen(Screen):
 def _write_csv(path: Path) -> None:
     history = History(look.language)
     history.read_more()
-    disk.write_whole(path, spreadsheet.to_csv(history.entries(), look.language))
+    disk.write_whole(path, exports.to_csv(history.entries(), look.language))

@@ -9,9 +9,9 @@ from companion.core.messages import Words, joined
 from companion.frontends import cli
 from companion.games.thieves.following import film, words
 from companion.games.thieves.rules.game import RULES
-from companion.records import disk, journal
+from companion.records import disk, text
 
-_SIGNATURE = journal.encode([{"do": "note", "notes": {"written_by": "companion follow"}}])
+_SIGNATURE = text.encode([{"do": "note", "notes": {"written_by": "companion follow"}}])
 
 
 @click.command("follow")
@@ -37,7 +37,7 @@ def command(video: str, setup: Path, as_json: bool, record: Path | None) -> None
             raise Refusal(joined([setup.name, refusal.reason], ": ")) from None
         game = film.FilmedGame(table.header, film.sights(Path(file), table))
         if record:
-            disk.write_whole(record, journal.encode(game.lines) + _SIGNATURE)
+            disk.write_whole(record, text.encode(game.lines) + _SIGNATURE)
         return game
 
     cli.each_file([video], as_json, follow, film.FilmedGame.report, _text)

@@ -25,7 +25,7 @@ from companion.match.jobs import Runner
 from companion.match.match import Match, Proposal
 from companion.match.seats import TABLE, Seat
 from companion.records.open_record import OpenRecord
-from companion.records.timeline import Moment
+from companion.records.timeline import Checkpoint
 from vision.table.sight import Sight
 
 _TAPPED = ("card", "correct", "ruling", "next", "end", "resume", "leave")
@@ -44,7 +44,7 @@ class FollowedMatch(Match[State, FollowedView]):
         self._table = self._table_of(record.timeline.now)
 
     @staticmethod
-    def _table_of(now: Moment[State]) -> tuple[State, View, dict[Cushion, Gems]]:
+    def _table_of(now: Checkpoint[State]) -> tuple[State, View, dict[Cushion, Gems]]:
         return now.state, replace(present.view_of(now.state), tale=tale(now)), _replaced(now)
 
     def _view(self, seat: Seat) -> FollowedView:
@@ -147,7 +147,7 @@ class FollowedMatch(Match[State, FollowedView]):
         self._unsaved, self._trouble = [], ""
 
 
-def _replaced(moment: Moment[State]) -> dict[Cushion, Gems]:
+def _replaced(moment: Checkpoint[State]) -> dict[Cushion, Gems]:
     """The count before the latest, of each cushion that the camera was the last to change in this round."""
     earlier: dict[Cushion, Gems | None] = {}
     while moment.before and len(moment.before.state.rounds) == len(moment.state.rounds):

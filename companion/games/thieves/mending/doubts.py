@@ -18,7 +18,7 @@ from companion.games.thieves.rules.game import RULES
 from companion.games.thieves.rules.gems import RED, Cushion, Gems
 from companion.games.thieves.rules.lines import read_move
 from companion.games.thieves.rules.state import State
-from companion.records.timeline import MAX_EDITS, Moment, Timeline
+from companion.records.timeline import MAX_EDITS, Checkpoint, Timeline
 
 MOST_RIVALS = 60  # each costs a little at every later tap
 
@@ -47,7 +47,7 @@ class Doubts:
 
     def __init__(self) -> None:
         self._mending: Line | None = None
-        self._moment: Moment[State] | None = None
+        self._moment: Checkpoint[State] | None = None
         self._rivals: list[State] = []
 
     def about(self, timeline: Timeline[State]) -> dict[Cushion, set[Gems]]:
@@ -69,7 +69,7 @@ class Doubts:
         return {cushion: gems for cushion, gems in heaps.items() if len(gems) > 1 or cushion in suspects}
 
 
-def _rival(moments: Sequence[Moment[State]], edits: object) -> State | None:
+def _rival(moments: Sequence[Checkpoint[State]], edits: object) -> State | None:
     """Where it stands now. None if it has been refuted, or spoilt in an editor."""
     lines, first = [moment.line for moment in moments[1:]], len(moments) - 1
     with suppress(Refusal):
@@ -89,7 +89,7 @@ def _after(state: State, lines: Sequence[Line]) -> State | None:
     return None
 
 
-def _uncounted(moments: Sequence[Moment[State]], until: float) -> set[Cushion]:
+def _uncounted(moments: Sequence[Checkpoint[State]], until: float) -> set[Cushion]:
     """Those whose gems, up to that line, are known only from the model. Any explanation not found may differ there."""
     cushions: set[Cushion] = set()
     for moment in moments[1:]:

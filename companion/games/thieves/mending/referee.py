@@ -17,7 +17,7 @@ from companion.games.thieves.rules.box import drawer_at
 from companion.games.thieves.rules.lines import HANDLINGS, OPENINGS, read_move, without_evidence
 from companion.games.thieves.rules.state import Contradiction, NotKnown, State
 from companion.games.thieves.views import withheld
-from companion.records.timeline import Moment, Timeline
+from companion.records.timeline import Checkpoint, Timeline
 
 CAUGHT_UP = _("The app has caught up with the box.")
 GUESSED = _("The app has had to guess what was missed.")
@@ -176,14 +176,14 @@ def believe(case: Case) -> Outcome:
     return Write(lines, _("The app has lost track of the box and takes your word. It will ask as drawers are opened."))
 
 
-def dispute(timeline: Timeline[State], opening: Moment[State]) -> AskDetails:
+def dispute(timeline: Timeline[State], opening: Checkpoint[State]) -> AskDetails:
     """The opening is entered again, and what followed is kept if it fits."""
     case = _case_from(timeline, opening)
     assert case.line is not None and opening.before is not None
     return _ask_details(replace(case, line=without_evidence(case.line)), opening.before.state)
 
 
-def _case_from(timeline: Timeline[State], opening: Moment[State]) -> Case:
+def _case_from(timeline: Timeline[State], opening: Checkpoint[State]) -> Case:
     past = entries(timeline)
     index = [index for index, entry in enumerate(past) if entry.played][opening.count - 1]
     line = plain_line(past[index].entered or opening.line)

@@ -27,15 +27,15 @@ from companion.games.thieves.screens.ending.stage import Stage
 from companion.games.thieves.screens.setup import Plan
 from companion.games.thieves.screens.xray import XrayScreen
 from companion.games.thieves.views.view import View
-from companion.records.bg_stats import Entrant
-from companion.records.occasion import Keeper
+from companion.records.details import StoredGame
+from companion.records.exports import Entrant
 
 
 class PodiumScreen(EndingScreen):
     """`correct` is offered while the game is still open at the table."""
 
-    def __init__(self, view: View, keeper: Keeper, correct: Callable[[], object] | None = None) -> None:
-        super().__init__(GAME, keeper)
+    def __init__(self, view: View, stored: StoredGame, correct: Callable[[], object] | None = None) -> None:
+        super().__init__(GAME, stored)
         self.view, self._correct, self._places = view, correct, places(view)
 
     def title(self) -> Words:
@@ -77,7 +77,7 @@ class PodiumScreen(EndingScreen):
         )
 
     def _show_xray(self) -> None:
-        self._keeper.reveal()
+        self._stored.reveal()
         self.shell.push(XrayScreen(self.view))
 
     def entrants(self) -> Sequence[Entrant]:

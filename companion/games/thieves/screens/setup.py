@@ -31,7 +31,7 @@ from companion.games.thieves.rules.box import Side
 from companion.games.thieves.rules.gems import Gems
 from companion.games.thieves.rules.stages import MAX_PLAYERS, MIN_PLAYERS, STARTING_FAKES, Depth, Setup
 from companion.games.thieves.screens.trainer import TrainerScreen
-from companion.records.latest import games_played
+from companion.records.disk import games_played
 
 _DEPTHS: dict[Depth, tuple[Words, Words]] = {
     Depth.SCORE: ("camera", _("Score only")),

@@ -13,7 +13,7 @@ from companion.games.thieves.views import events, story, tale, withheld, xray
 from companion.games.thieves.views.events import Event
 from companion.games.thieves.views.present import opening_events, view_of
 from companion.games.thieves.views.view import Disputed, View
-from companion.records.timeline import Moment, Timeline
+from companion.records.timeline import Checkpoint, Timeline
 
 
 def view(timeline: Timeline[State]) -> View:
@@ -43,7 +43,7 @@ def view(timeline: Timeline[State]) -> View:
     )
 
 
-def ending(now: Moment[State], names: Mapping[str, str]) -> View:
+def ending(now: Checkpoint[State], names: Mapping[str, str]) -> View:
     """All that a past game's ending shows, with the players as they are called now."""
     setup, renamed = now.state.setup.renamed(names), None
     for moment in now.chain():
@@ -52,7 +52,7 @@ def ending(now: Moment[State], names: Mapping[str, str]) -> View:
     return replace(view_of(renamed.state), xray=xray.frames(renamed), tale=tale.tale(now))
 
 
-def disputable(now: Moment[State]) -> dict[Disputed, Moment[State]]:
+def disputable(now: Checkpoint[State]) -> dict[Disputed, Checkpoint[State]]:
     """What can be entered again: the latest turn, and the one whose haul has only now been shown."""
     found, earlier = _latest_turn(now), withheld.released(now)
     before = _latest_turn(earlier) if earlier else {}
@@ -61,9 +61,9 @@ def disputable(now: Moment[State]) -> dict[Disputed, Moment[State]]:
     return before | found
 
 
-def _latest_turn(moment: Moment[State]) -> dict[Disputed, Moment[State]]:
+def _latest_turn(moment: Checkpoint[State]) -> dict[Disputed, Checkpoint[State]]:
     """Its opening and its try at the secret compartment, if it was in this round or ended the last."""
-    found: dict[Disputed, Moment[State]] = {}
+    found: dict[Disputed, Checkpoint[State]] = {}
     while moment.before is not None and moment.line["do"] not in ("smugglers", "end") and Disputed.OPENING not in found:
         if moment.line["do"] in OPENINGS:
             found[Disputed.SECRET if moment.line["do"] == "secret" else Disputed.OPENING] = moment
@@ -71,7 +71,7 @@ def _latest_turn(moment: Moment[State]) -> dict[Disputed, Moment[State]]:
     return found
 
 
-def _counted(moment: Moment[State]) -> tuple[str, ...]:
+def _counted(moment: Checkpoint[State]) -> tuple[str, ...]:
     """Each tap of the final count is a line, so that a half-made one survives a restart."""
     names: set[str] = set()
     while moment.before is not None and moment.before.state.stage is Stage.COUNT:
@@ -80,7 +80,7 @@ def _counted(moment: Moment[State]) -> tuple[str, ...]:
     return tuple(name for name in moment.state.setup.names if name in names)
 
 
-def _handled(moment: Moment[State]) -> tuple[Line, ...]:
+def _handled(moment: Checkpoint[State]) -> tuple[Line, ...]:
     lines: list[Line] = []
     while moment.before is not None and moment.line["do"] in (*HANDLINGS, "seen", "check", "lower"):
         lines += [moment.line] if moment.line["do"] in HANDLINGS else []
@@ -88,7 +88,7 @@ def _handled(moment: Moment[State]) -> tuple[Line, ...]:
     return tuple(reversed(lines))
 
 
-def _handling_step(now: Moment[State]) -> str | None:
+def _handling_step(now: Checkpoint[State]) -> str | None:
     """A turn that the dock saw has none, since the dock sees the twist and the flip too."""
     state = now.state
     if not state.box or state.over or state.drawer_open or state.turn is None:

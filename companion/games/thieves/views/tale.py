@@ -11,7 +11,7 @@ from companion.games.thieves.rules.gems import Gems
 from companion.games.thieves.rules.stages import Depth
 from companion.games.thieves.rules.state import Secret, State, Turn
 from companion.games.thieves.views.view import Feat, FeatKind, Tale
-from companion.records.timeline import Moment
+from companion.records.timeline import Checkpoint
 
 Scores = tuple[tuple[int, ...], ...]
 _MOST_FEATS = 3
@@ -19,7 +19,7 @@ _CLOSE, _FAR_BEHIND = 2, 3  # points
 
 
 @lru_cache(maxsize=1)
-def tale(now: Moment[State]) -> Tale:
+def tale(now: Checkpoint[State]) -> Tale:
     last = now.state
     if not last.over:
         return Tale()

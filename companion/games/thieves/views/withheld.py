@@ -8,18 +8,18 @@ from companion.games.thieves.rules.gems import NO_GEMS, RED, Cushion
 from companion.games.thieves.rules.lines import HANDLINGS
 from companion.games.thieves.rules.stages import Stage
 from companion.games.thieves.rules.state import State, paid
-from companion.records.timeline import Moment
+from companion.records.timeline import Checkpoint
 
 SAME_TURN = ("place", "take", "secret", "lower", "seen", "check", *HANDLINGS)
 
 
-def turn_start(moment: Moment[State]) -> Moment[State]:
+def turn_start(moment: Checkpoint[State]) -> Checkpoint[State]:
     while moment.before is not None and moment.line["do"] in SAME_TURN:
         moment = moment.before
     return moment
 
 
-def opening(now: Moment[State]) -> Moment[State] | None:
+def opening(now: Checkpoint[State]) -> Checkpoint[State] | None:
     """The opening whose haul is withheld now. One that the dock saw, or whose gems the table named, is not."""
     state, start = now.state, turn_start(now)
     if state.box is None or state.over or state.turn is None or state.turn.taken is None:
@@ -30,7 +30,7 @@ def opening(now: Moment[State]) -> Moment[State] | None:
     return start if tapped else None
 
 
-def released(now: Moment[State]) -> Moment[State] | None:
+def released(now: Checkpoint[State]) -> Checkpoint[State] | None:
     """The last moment of the turn whose haul was withheld until the present turn, cards or sharing began."""
     moment = turn_start(now).before
     while moment is not None and moment.state.turn is None and now.state.turn is None:
@@ -38,7 +38,7 @@ def released(now: Moment[State]) -> Moment[State] | None:
     return moment if moment is not None and opening(moment) else None
 
 
-def shown(now: Moment[State]) -> tuple[State, Cushion | None]:
+def shown(now: Checkpoint[State]) -> tuple[State, Cushion | None]:
     """The state without the haul that is withheld, and the cushion that it went to."""
     state, turn = now.state, now.state.turn
     if turn is None or opening(now) is None:

@@ -16,11 +16,11 @@ from companion.games.thieves.views import story
 from companion.games.thieves.views.events import Fell
 from companion.games.thieves.views.present import opening_events, view_of
 from companion.games.thieves.views.view import Frame, Highlight
-from companion.records.timeline import Moment
+from companion.records.timeline import Checkpoint
 
 
 @lru_cache(maxsize=1)
-def frames(now: Moment[State]) -> tuple[Frame, ...]:
+def frames(now: Checkpoint[State]) -> tuple[Frame, ...]:
     """One for each opening and one for the end, but only of a finished game that followed the box to its end."""
     last = now.state
     if not last.over or last.box is None:

@@ -20,15 +20,15 @@ from companion.games.fuga.screens.ending.chase import ChaseChart
 from companion.games.fuga.screens.ending.panels import Others, Winners, award
 from companion.games.fuga.screens.playback import PlaybackScreen, Rematch
 from companion.games.fuga.seating import Seating
-from companion.records.bg_stats import Entrant
-from companion.records.occasion import Keeper
+from companion.records.details import StoredGame
+from companion.records.exports import Entrant
 
 
 class ChaseScreen(EndingScreen):
     palette = NOIR
 
-    def __init__(self, view: PoliceView, seating: Seating, rematch: Rematch, keeper: Keeper) -> None:
-        super().__init__(GAME, keeper)
+    def __init__(self, view: PoliceView, seating: Seating, rematch: Rematch, stored: StoredGame) -> None:
+        super().__init__(GAME, stored)
         self._view, self._seating, self._rematch = view, seating, rematch
         self._rounds, self._feats = tale.rounds(view), tale.feats(view)
 

@@ -21,20 +21,15 @@ from companion.games.thieves.screens.following.eye import Eye
 from vision.table.deck import Face
 from vision.table.sight import Sight
 
-_OLD_SETTING = "camera_seats"  # where the first release kept the cushions of one game
-
 
 class LiveCamera:
     def __init__(self, play: DraftScreen) -> None:
         self._play, self._names = play, play.view.setup.names
         self.eye: Eye | None = None
         self.counted = Counted({}, steady=False)
-        stored, old = play.view.cushion_places, play.shell.settings.get(_OLD_SETTING, dict[str, object]())
-        if stored is None and old.get("game") == play.match.path.name:
-            stored = old.get("cushions")
         self._chip = Button(_("Starting"), self._open, "camera", kind="quiet", size=theme.SMALL, height=TARGET)
         self._clock = Clock.schedule_interval(self._show_state, 0.5)
-        self._watch(stored_points(stored, self._names))
+        self._watch(stored_points(play.view.cushion_places, self._names))
 
     def _watch(self, points: Points) -> None:
         if self.eye:

@@ -10,7 +10,7 @@ from companion.core.errors import Malformed
 from companion.core.language import Language
 from companion.demo import past
 from companion.frontends.cli import main
-from companion.records import latest, occasion, reader, spreadsheet
+from companion.records import details, disk, exports, reader
 from companion.records.history import PastGame
 from companion.records.open_record import OpenRecord
 from tests.records.helpers import NAMES, entries, record, report
@@ -26,7 +26,7 @@ def play(opened, lines, stopwatch, gap):
 
 def seconds(opened):
     opened.close()
-    return PastGame(opened.path).occasion.seconds
+    return PastGame(opened.path).details.seconds
 
 
 @pytest.mark.parametrize("game", ["thieves", "fuga"])
@@ -55,10 +55,10 @@ def test_breaks_a_closed_game_and_corrections_after_the_end_add_nothing(stopwatc
 def test_setting_the_clock_back_changes_the_date_but_not_the_duration(stopwatch, monkeypatch):
     opened = OpenRecord.start(HEADER)
     play(opened, LINES[:20], stopwatch, 10)
-    monkeypatch.setattr(occasion, "now", lambda: "2001-01-01T00:00:00+00:00")
+    monkeypatch.setattr(details, "now", lambda: "2001-01-01T00:00:00+00:00")
     play(opened, LINES[20:], stopwatch, 10)
     assert seconds(opened) == 10 * len(LINES)
-    assert PastGame(opened.path).occasion.until.year == 2001
+    assert PastGame(opened.path).details.until.year == 2001
 
 
 def test_the_time_s_note_is_no_step_for_undo(stopwatch):
@@ -85,10 +85,10 @@ def test_a_note_is_listed_and_exported_as_text_and_leaves_the_offered_game_alone
     with contextlib.closing(OpenRecord.start(HEADER)) as unfinished:
         entries()
         PastGame(path).write_note(" =1+1,\n\0twice ")
-        assert latest.last_played() == unfinished.path
-    assert entries()[1].occasion.note == "=1+1, twice"
+        assert disk.last_played() == unfinished.path
+    assert entries()[1].details.note == "=1+1, twice"
     minutes = round(14 * (len(LINES) + 1) / 60)
-    assert f""",{minutes},"'=1+1, twice"\r\n""".encode() in spreadsheet.to_csv(entries(), Language())
+    assert f""",{minutes},"'=1+1, twice"\r\n""".encode() in exports.to_csv(entries(), Language())
 
 
 def test_a_note_keeps_the_date_of_a_record_that_has_only_its_file_s():
@@ -97,20 +97,20 @@ def test_a_note_keeps_the_date_of_a_record_that_has_only_its_file_s():
     path = path.rename(path.with_name("copied.jsonl"))
     os.utime(path, (datetime(2020, 2, 2).timestamp(),) * 2)
     PastGame(path).write_note("Hello")
-    assert [(entry.started, entry.occasion.note) for entry in entries()] == [(datetime(2020, 2, 2), "Hello")]
+    assert [(entry.started, entry.details.note) for entry in entries()] == [(datetime(2020, 2, 2), "Hello")]
 
 
 def test_too_long_a_note_is_refused():
     game = PastGame(past.store([HEADER], 0, "kept"))
     with pytest.raises(Malformed, match="280 characters, and this one has 281"):
         game.write_note("x" * 281)
-    assert PastGame(game.path).occasion.note == "kept"
+    assert PastGame(game.path).details.note == "kept"
 
 
 @pytest.mark.parametrize("junk", [None, True, -5, 10**30, [1], "0001-01-01T00:00:00+14:00"])
 def test_notes_that_cannot_be_used_are_passed_over(junk):
     past.store([HEADER, {"do": "note", "notes": {"seconds": junk, "until": junk, "comment": [junk]}}], 0)
-    kept = entries()[0].occasion
+    kept = entries()[0].details
     assert (kept.seconds, kept.until, kept.note) == (None, None, "")
 
 

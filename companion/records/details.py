@@ -1,4 +1,4 @@
-"""What a record keeps of the evening itself: when the game was played, for how long, and the players' note."""
+"""What a record keeps besides the play: when the game was played, for how long, and the players' note."""
 
 import hashlib
 import json
@@ -23,7 +23,7 @@ _LONGEST = 1000 * 3600
 
 
 @dataclass(frozen=True)
-class Occasion:
+class Details:
     id: str = ""  # the same in every copy of the record
     seconds: int | None = None  # of play, without breaks
     until: datetime | None = None  # when they were last counted, which in a finished game is its end
@@ -34,14 +34,14 @@ class Occasion:
         return None if self.seconds is None else max(1, round(self.seconds / 60))
 
 
-class Keeper(Protocol):
-    """Whoever may write a game's note: its match while it is open, and the history afterwards."""
+class StoredGame(Protocol):
+    """A game whose note can be written: an open Match, or a PastGame of the history."""
 
     @property
     def started(self) -> datetime: ...
 
     @property
-    def occasion(self) -> Occasion: ...
+    def details(self) -> Details: ...
 
     def write_note(self, typed: str) -> None: ...
 
@@ -53,20 +53,20 @@ def identity(header: Line) -> str:
     return hashlib.sha256(json.dumps(header, sort_keys=True).encode()).hexdigest()
 
 
-def occasion_of(path: Path, timeline: Timeline[Any]) -> Occasion:
+def details_of(path: Path, timeline: Timeline[Any]) -> Details:
     """Passes over what it cannot use, since none of it bears on the rules."""
     # Without the time of its start, a header is the same for every game of one group.
     unique = timeline.header if "started" in timeline.header else {**timeline.header, "started": path.name}
     note = timeline.notes.get("comment")
-    return Occasion(
+    return Details(
         identity(unique)[:12],
         _seconds(timeline),
-        moment(timeline.notes.get("until")),
+        parse_time(timeline.notes.get("until")),
         _printable(note)[:MAX_NOTE] if isinstance(note, str) else "",
     )
 
 
-def moment(value: object) -> datetime | None:
+def parse_time(value: object) -> datetime | None:
     try:
         found = datetime.fromisoformat(value) if isinstance(value, str) else None
     except ValueError:
