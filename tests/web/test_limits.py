@@ -33,17 +33,21 @@ def for_seat(served, seat, request):
 BAD = {
     "no request": ("hello\r\n\r\n", 400),
     "binary": ("\x16\x03\x01\xff\0\r\n\r\n", 400),
-    "another method": ("DELETE /SECRET HTTP/1.1\r\n\r\n", 405),
-    "a preflight": ("OPTIONS /SECRET/move HTTP/1.1\r\n\r\n", 405),
-    "a move by GET": ("GET /SECRET/move HTTP/1.1\r\n\r\n", 405),
-    "no such path": ("GET /SECRET/state HTTP/1.1\r\n\r\n", 404),
-    "the root": ("GET / HTTP/1.1\r\n\r\n", 404),
-    "a file outside the list": ("GET /static/../server.py HTTP/1.1\r\n\r\n", 404),
-    "the same, escaped": ("GET /static/..%2Fserver.py HTTP/1.1\r\n\r\n", 404),
-    "a game's source": ("GET /static/page.py HTTP/1.1\r\n\r\n", 404),
-    "no such picture": ("GET /SECRET/pictures/photo HTTP/1.1\r\n\r\n", 404),
-    "a broken query": ("GET /SECRET?lang=%zz%ff HTTP/1.1\r\n\r\n", 400),
-    "a long address": (f"GET /{'a' * limits.HEAD_BYTES} HTTP/1.1\r\n\r\n", 431),
+    "another method": ("DELETE /SECRET HTTP/1.1\r\nHost: a\r\n\r\n", 405),
+    "only the head": ("HEAD /SECRET HTTP/1.1\r\nHost: a\r\n\r\n", 405),
+    "no host": ("GET /SECRET HTTP/1.1\r\n\r\n", 400),
+    "two origins": (post(MOVE, "Origin: http://elsewhere.test", "Origin: http://tablet.test:1"), 403),
+    "packed chunks": (post(MOVE, "Transfer-Encoding: gzip"), 400),
+    "a preflight": ("OPTIONS /SECRET/move HTTP/1.1\r\nHost: a\r\n\r\n", 405),
+    "a move by GET": ("GET /SECRET/move HTTP/1.1\r\nHost: a\r\n\r\n", 405),
+    "no such path": ("GET /SECRET/state HTTP/1.1\r\nHost: a\r\n\r\n", 404),
+    "the root": ("GET / HTTP/1.1\r\nHost: a\r\n\r\n", 404),
+    "a file outside the list": ("GET /static/../server.py HTTP/1.1\r\nHost: a\r\n\r\n", 404),
+    "the same, escaped": ("GET /static/..%2Fserver.py HTTP/1.1\r\nHost: a\r\n\r\n", 404),
+    "a game's source": ("GET /static/page.py HTTP/1.1\r\nHost: a\r\n\r\n", 404),
+    "no such picture": ("GET /SECRET/pictures/photo HTTP/1.1\r\nHost: a\r\n\r\n", 404),
+    "a broken query": ("GET /SECRET?lang=%zz%ff HTTP/1.1\r\nHost: a\r\n\r\n", 400),
+    "a long address": (f"GET /{'a' * limits.HEAD_BYTES} HTTP/1.1\r\nHost: a\r\n\r\n", 431),
     "a long header": (post(MOVE, "X: " + "a" * limits.HEAD_BYTES), 431),
     "many headers": (post(MOVE, *(f"X{each}: a" for each in range(limits.HEADERS))), 431),
     "a header with no colon": (post(MOVE, "nonsense"), 400),
@@ -57,7 +61,10 @@ BAD = {
     "another port": (post(MOVE, "Origin: http://tablet.test:2"), 403),
     "a nameless origin": (post(MOVE, "Origin: null"), 403),
     "views for another origin": ("GET /SECRET/views HTTP/1.1\r\nHost: a\r\nOrigin: http://b\r\n\r\n", 403),
-    "a picture for another site": ("GET /SECRET/pictures/scenery HTTP/1.1\r\nSec-Fetch-Site: cross-site\r\n\r\n", 403),
+    "a picture for another site": (
+        "GET /SECRET/pictures/scenery HTTP/1.1\r\nHost: a\r\nSec-Fetch-Site: cross-site\r\n\r\n",
+        403,
+    ),
     "no body": (post(""), 400),
     "cut JSON": (post(MOVE[:-3]), 400),
     "not text": (post('{"\xff\xfe": 1}'), 400),
@@ -135,7 +142,7 @@ def unread(served, path):
     connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
     connection.settimeout(60)
     connection.connect(("127.0.0.1", served.server.port))
-    connection.sendall(for_seat(served, "table", f"GET /SECRET/{path} HTTP/1.1\r\n\r\n"))
+    connection.sendall(for_seat(served, "table", f"GET /SECRET/{path} HTTP/1.1\r\nHost: a\r\n\r\n"))
     return connection
 
 
@@ -160,12 +167,12 @@ def test_a_reply_that_is_not_taken_frees_its_connection(serve, monkeypatch):
 
     def answered():
         try:
-            return served.raw(b"GET / HTTP/1.1\r\n\r\n")[0] == 404
+            return served.raw(b"GET / HTTP/1.1\r\nHost: a\r\n\r\n")[0] == 404
         except OSError:
             return False
 
     with unread(served, "pictures/photo") as stalled:
-        assert stalled.recv(12) == b"HTTP/1.0 200"
+        assert stalled.recv(12) == b"HTTP/1.1 200"
         until(answered)
 
 
@@ -177,7 +184,7 @@ def test_connections_are_limited_and_those_that_are_open_go_on(serve, monkeypatc
     with ExitStack() as held:
         for _each in range(3):
             held.enter_context(served.connect())
-        assert held.enter_context(served.connect()).recv(12) == b"HTTP/1.0 429"
+        assert held.enter_context(served.connect()).recv(12) == b"HTTP/1.1 429"
         served.at_the_tablet("criminals", line("pass", "eva"))
         until(lambda: len(police.messages) == 2)
 
@@ -193,7 +200,7 @@ def test_the_rate_of_requests_is_limited(serve, monkeypatch):
     monkeypatch.setattr(limits, "REQUESTS_AT_ONCE", 5)
     monkeypatch.setattr(limits, "REQUESTS_A_SECOND", 0)
     served = serve(fuga())
-    assert [served.raw(b"GET /wrong HTTP/1.1\r\n\r\n")[0] for _each in range(7)] == [404] * 5 + [429] * 2
+    assert [served.raw(b"GET /wrong HTTP/1.1\r\nHost: a\r\n\r\n")[0] for _each in range(7)] == [404] * 5 + [429] * 2
     monkeypatch.setattr(limits, "REQUESTS_A_SECOND", 10**9)
     assert served.phone("police").status == 200
 

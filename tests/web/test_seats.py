@@ -65,7 +65,7 @@ def test_no_secret_is_in_a_record_a_backup_a_log_a_view_or_a_referrer(serve, tmp
     backup.make(tmp_path / "backup.zip")
     with zipfile.ZipFile(tmp_path / "backup.zip") as archive:
         kept = [archive.read(name).decode() for name in archive.namelist()]
-    _status, page = served.raw(f"GET /{secrets['table']} HTTP/1.1\r\n\r\n".encode())
+    _status, page = served.raw(f"GET /{secrets['table']} HTTP/1.1\r\nHost: a\r\n\r\n".encode())
     printed = "".join([*capfd.readouterr(), caplog.text])
     everything = "".join([*kept, served.path.read_text(), printed, page.decode(), str(phone.messages)])
     assert len(kept) == 2 and "KeyError" in printed and not any(each in everything for each in secrets.values())
@@ -135,7 +135,7 @@ def test_a_seat_that_is_taken_back_loses_its_pages_and_even_a_move_on_its_way(se
     served = serve(fuga())
     phone, police = served.phone("criminals"), served.phone("police")
     body = json.dumps(phone.envelope(PASS)).encode()
-    head = f"POST /{served.link('criminals')[-32:]}/move HTTP/1.1\r\nContent-Type: application/json\r\n"
+    head = f"POST /{served.link('criminals')[-32:]}/move HTTP/1.1\r\nHost: a\r\nContent-Type: application/json\r\n"
     with served.connect() as slow:
         slow.sendall(f"{head}Content-Length: {len(body)}\r\n\r\n".encode())
         police.call()

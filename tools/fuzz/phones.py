@@ -15,7 +15,7 @@ from companion.core.errors import Refusal
 from companion.core.game import game_of
 from companion.frontends.plugins import PLUGINS
 from companion.frontends.web.addresses import LOOPBACK
-from companion.frontends.web.listener import Listener, head_of
+from companion.frontends.web.listener import Listener, Request
 from companion.frontends.web.server import PhoneServer
 from companion.records import reader
 
@@ -80,8 +80,8 @@ async def _status(server: PhoneServer, request: bytes) -> int:
     incoming.feed_data(request)
     incoming.feed_eof()
     outgoing = Mock(**{"transport.is_closing.return_value": False, "transport.get_write_buffer_size.return_value": 0})
-    if (response := await Listener(server._routes.app)._respond(LOOPBACK, incoming, outgoing)) is None:
+    asked = Request(incoming, outgoing)
+    if (response := await Listener(server._routes.answer).response_to(asked, LOOPBACK)) is None:
         return 200
-    response.complete()
-    assert head_of(response) + response.body
-    return int(response.status_code)
+    asked.respond(response)
+    return int(response.status)

@@ -1,27 +1,35 @@
-"""What a phone can ask for. All but the static files lie under its seat's secret."""
+"""What a phone can ask for: the files of its page, and under its seat's secret all that is of the game."""
 
 import asyncio
+import html
+import re
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from http import HTTPStatus
+from pathlib import Path
 from typing import Annotated, Any
-
-from microdot import Microdot, Request, Response
 
 from companion.core import fields, forms
 from companion.core.errors import Illegal, Malformed, NotSaved, Refusal, Stale, as_refusal
 from companion.core.fields import Line
 from companion.core.game import Game
-from companion.frontends.web import files, limits
-from companion.frontends.web.listener import Rejected, body_of, streams_of
+from companion.core.language import LANGUAGES, Language
+from companion.core.messages import _
+from companion.frontends.web import limits
+from companion.frontends.web.listener import Rejected, Request, Response
 from companion.frontends.web.page import NOT_OFFERED, Page
 from companion.frontends.web.streams import Stream, Streams, worded
 from companion.match.seats import TABLE, Seat
 from companion.records import text
 
+_STATIC = Path(__file__).parent / "static"
+_KIVYS = Path(__file__).parent.parent / "kivy"
+_HTML = "text/html; charset=utf-8"
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".ttf": "font/ttf", ".png": "image/png", ".jpg": "image/jpeg"}
+_KEPT = "max-age=86400"
 _STATUS = {
     Malformed: HTTPStatus.BAD_REQUEST,
     Stale: HTTPStatus.CONFLICT,
@@ -29,6 +37,20 @@ _STATUS = {
     NotSaved: HTTPStatus.INSUFFICIENT_STORAGE,
 }
 _LONGEST_REASON = 300
+WRONG_LINK = _("This link no longer has a seat. Scan the code on the tablet again.")
+_WORDS = {
+    "connecting": _("Connecting…"),
+    "lost": _("No link to the tablet. Trying again…"),
+    "gone": WRONG_LINK,
+    "unsent": _("The tablet did not answer. Look whether that was played before you try again."),
+    "turn": _("Your turn"),
+    "menu": _("Menu"),
+    "undo": _("Undo"),
+    "undone": _("Undone: {step}"),
+    "close": _("Close"),
+    "cancel": _("Cancel"),
+    "language": _("Language"),
+}
 
 
 @dataclass(frozen=True)
@@ -43,10 +65,9 @@ class Sent:
     move: Annotated[Line, fields.mapping]
 
 
-Handler = Callable[..., Awaitable[Any]]
-
-
 class Routes:
+    """It lives on the server's loop. `submit` takes a secret and a move, and gives the seat's version after it."""
+
     def __init__(
         self,
         game: Game,
@@ -56,82 +77,99 @@ class Routes:
         submit: Callable[[str, Sent], Awaitable[int]],
     ) -> None:
         self._game, self._page, self._streams, self._seat_of, self._submit = game, page, streams, seat_of, submit
-        self._assets, self._drawings = files.assets(game), page.drawings()
+        folders = _KIVYS / "fonts", _KIVYS / "pictures", _KIVYS / "pictures" / "cards", _STATIC, game.folder / "page"
+        self._files = {path.name: path for folder in folders for path in folder.iterdir() if path.suffix in _TYPES}
+        self._drawings = page.drawings()
+        self._languages = {code: Language(code) for code in LANGUAGES}
         self._sending_photos: set[Seat] = set()
         self.slow_work = ThreadPoolExecutor(1)
-        self.app = Microdot()
-        self.app.get("/static/<name>")(self._asset)
-        routes: list[tuple[str, str, Handler]] = [
-            ("GET", "", self._document),
-            ("GET", "/views", self._views),
-            ("GET", "/alive", self._alive),
-            ("GET", "/pictures/<name>", self._picture),
-            ("POST", "/move", self._move),
-            ("POST", "/plan", self._plan),
-            ("POST", "/photo", self._photo),
-        ]
-        for method, path, handler in routes:
-            self.app.route(f"/<secret>{path}", [method])(partial(self._seated, handler))
 
-    async def _asset(self, _request: Request, name: str) -> Any:
-        if name in self._drawings:
-            return files.drawing(await self._slowly(self._drawings[name]))
-        return files.asset(self._assets[name]) if name in self._assets else Rejected(HTTPStatus.NOT_FOUND).response
-
-    async def _seated(self, handler: Handler, request: Request, secret: str, **parts: str) -> Any:
-        """No error may reach microdot, which would print its text."""
-        language, seat = files.language_of(request), self._seat_of(secret)
-        request.g.secret = secret
-        if seat is None:
-            return files.wrong_link(language)
-        if request.method == "POST" and seat == TABLE:
-            return Rejected(HTTPStatus.FORBIDDEN).response
+    async def answer(self, request: Request) -> Response | None:
+        """No error but Rejected leaves it: asyncio would print its text, which could hold a secret."""
         try:
-            answer = await handler(request, seat, **parts)
-            if isinstance(answer, dict):
-                return Response(worded(answer, language), headers={"Content-Type": "application/json"})
-            return answer
-        except Rejected as rejected:
-            return rejected.response
+            return await self._route(request)
+        except Rejected:
+            raise
         except Exception as error:
             usual = HTTPStatus.BAD_REQUEST if isinstance(error, Refusal) else HTTPStatus.INTERNAL_SERVER_ERROR
             status = next((status for kind, status in _STATUS.items() if isinstance(error, kind)), usual)
-            reason = language.say(as_refusal(error).reason)[:_LONGEST_REASON]
-            return Response(reason.encode(errors="replace"), status.value)
+            reason = self._language(request).say(as_refusal(error).reason)[:_LONGEST_REASON]
+            return Response(reason.encode(errors="replace"), status=status)
 
-    async def _document(self, request: Request, _seat: Seat) -> Response:
-        return files.document(self._game, self._page.words, files.language_of(request))
+    async def _route(self, request: Request) -> Response | None:
+        secret, _slash, path = request.path[1:].partition("/")
+        if secret == "static":
+            return await self._static(path)
+        if (seat := self._seat_of(secret)) is None:
+            return _wrong_link(self._language(request))
+        if (request.method == "POST") != (path in ("move", "plan", "photo")):
+            raise Rejected(HTTPStatus.METHOD_NOT_ALLOWED)
+        if request.method == "POST" and seat == TABLE:
+            raise Rejected(HTTPStatus.FORBIDDEN)
+        match path.split("/"):
+            case [""]:
+                return self._document(self._language(request))
+            case ["views"]:
+                await self._views(request, seat)
+                return None
+            case ["pictures", name]:
+                return await self._picture(seat, name)
+            case ["alive"]:
+                answer = await self._alive(request, seat)
+            case ["move"]:
+                body = await request.read_body("application/json", limits.MOVE_BYTES, limits.MOVE_TIME)
+                sent = forms.read(text.parse_json(text.decode(body)), "move", Sent)
+                answer = {"version": await self._submit(secret, sent)}
+            case ["plan"]:
+                body = await request.read_body("application/json", limits.MOVE_BYTES, limits.MOVE_TIME)
+                self._page.plan(self._streams.views[seat], fields.mapping(text.parse_json(text.decode(body)), "move"))
+                self._streams.publish(self._streams.views[seat])
+                answer = {}
+            case ["photo"]:
+                answer = await self._photo(request, seat, secret)
+            case _:
+                raise Rejected(HTTPStatus.NOT_FOUND)
+        return Response(worded(answer, self._language(request)).encode(), "application/json")
 
-    async def _views(self, request: Request, seat: Seat) -> Any:
-        reader, writer = streams_of(request)
-        name = request.args.get("page") or str(id(writer))
-        await self._streams.follow(Stream(seat, name, files.language_of(request), writer), reader)
-        return Response.already_handled
+    def _language(self, request: Request) -> Language:
+        """The one that was chosen on the page, or else the first of the phone's own that we speak."""
+        wanted = f"{request.query.get('lang', '')},{request.headers.get('accept-language', '')}".lower()
+        codes = re.findall(r"(?:^|,)\s*([a-z]+)", wanted)
+        return self._languages[next((code for code in codes if code in LANGUAGES), "en")]
+
+    async def _static(self, name: str) -> Response:
+        """None of these holds anything of a game, and a request only ever picks from their list."""
+        if name in self._drawings:
+            return Response(await self._slowly(self._drawings[name]), _TYPES[".png"], cache=_KEPT)
+        if (path := self._files.get(name)) is None:
+            raise Rejected(HTTPStatus.NOT_FOUND)
+        cache = "no-store" if path.suffix in (".js", ".css") else _KEPT
+        return Response(path.read_bytes(), _TYPES[path.suffix], cache=cache)
+
+    def _document(self, language: Language) -> Response:
+        given = {"words": {**_WORDS, **self._page.words}, "languages": LANGUAGES, "photoBytes": limits.PHOTO_BYTES}
+        blanks = {"language": language.code, "title": self._game.title, "given": worded(given, language)}
+        page = (_STATIC / "index.html").read_text("utf-8").format_map({key: html.escape(blanks[key]) for key in blanks})
+        return Response(page.encode(), _HTML)
+
+    async def _views(self, request: Request, seat: Seat) -> None:
+        name = request.query.get("page") or str(id(request))
+        await self._streams.follow(Stream(seat, name, self._language(request), request))
 
     async def _alive(self, request: Request, seat: Seat) -> Line:
         """Views hold no heartbeat. A page calls instead, and learns how many it should have had."""
-        if (stream := self._streams.find(seat, request.args.get("page", ""))) is None:
+        if (stream := self._streams.find(seat, request.query.get("page", ""))) is None:
             return {"sent": None}
         stream.heard = time.monotonic()
         return {"sent": stream.sent}
 
-    async def _picture(self, _request: Request, seat: Seat, name: str) -> Response:
+    async def _picture(self, seat: Seat, name: str) -> Response:
         picture = await self._slowly(partial(self._page.picture, self._streams.views[seat].game, name))
         if picture is None:
             raise Rejected(HTTPStatus.NOT_FOUND)
-        return Response(picture, headers={"Content-Type": "image/jpeg"})
+        return Response(picture, _TYPES[".jpg"])
 
-    async def _move(self, request: Request, _seat: Seat) -> Line:
-        sent = forms.read(await self._json(request), "move", Sent)
-        return {"version": await self._submit(request.g.secret, sent)}
-
-    async def _plan(self, request: Request, seat: Seat) -> Line:
-        sent = await self._json(request)
-        self._page.plan(self._streams.views[seat], sent)
-        self._streams.publish(self._streams.views[seat])
-        return {}
-
-    async def _photo(self, request: Request, seat: Seat) -> Line:
+    async def _photo(self, request: Request, seat: Seat, secret: str) -> Line:
         view = self._streams.views[seat].game
         if not self._page.takes_photos(view):
             raise Illegal(NOT_OFFERED)
@@ -139,24 +177,19 @@ class Routes:
             raise Rejected(HTTPStatus.TOO_MANY_REQUESTS)
         self._sending_photos.add(seat)
         try:
-            photo = await self._body(request, "application/octet-stream", limits.PHOTO_BYTES, limits.PHOTO_TIME)
-            name, subject = request.args.get("name", "")[: fields.MAX_NAME], request.args.get("of", "")
+            photo = await request.read_body("application/octet-stream", limits.PHOTO_BYTES, limits.PHOTO_TIME)
+            if self._seat_of(secret) is None:  # it was taken back meanwhile
+                raise Rejected(HTTPStatus.NOT_FOUND)
+            name, subject = request.query.get("name", "")[: fields.MAX_NAME], request.query.get("of", "")
             return dict(await self._slowly(partial(self._page.read_photo, view, photo, name, subject)))
         finally:
             self._sending_photos.remove(seat)
 
-    async def _json(self, request: Request) -> Line:
-        body = await self._body(request, "application/json", limits.MOVE_BYTES, limits.MOVE_TIME)
-        return fields.mapping(text.parse_json(text.decode(body)), "move")
-
-    async def _body(self, request: Request, kind: str, most: int, seconds: float) -> bytes:
-        """No form on another site can send either of our kinds."""
-        if (request.content_type or "").partition(";")[0].strip().lower() != kind:
-            raise Rejected(HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
-        body = await body_of(request, most, seconds)
-        if self._seat_of(request.g.secret) is None:  # it was taken back meanwhile
-            raise Rejected(HTTPStatus.NOT_FOUND)
-        return body
-
     def _slowly(self, work: Callable[[], Any]) -> Awaitable[Any]:
         return asyncio.get_running_loop().run_in_executor(self.slow_work, work)
+
+
+def _wrong_link(language: Language) -> Response:
+    page = f'<!doctype html><html lang="{language.code}"><meta name="viewport" content="width=device-width">'
+    page += f'<link rel="stylesheet" href="/static/frame.css"><p class="gone">{html.escape(language.say(WRONG_LINK))}'
+    return Response(page.encode(), _HTML, HTTPStatus.NOT_FOUND)

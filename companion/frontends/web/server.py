@@ -137,7 +137,7 @@ class PhoneServer:
 
     def _run(self, bound: socket.socket) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            runner.run(Listener(self._routes.app).serve(bound, self._stop))
+            runner.run(Listener(self._routes.answer).serve(bound, self._stop))
 
     def _tell_of_pages(self, seat: Seat, count: int) -> None:
         self._soon(partial(self._count_pages, seat, self.passes.secrets[seat], count))

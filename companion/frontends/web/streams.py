@@ -9,14 +9,12 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 from typing import Any
 
-from microdot import Response
-
 from companion.core.errors import as_refusal
 from companion.core.language import Language
 from companion.core.letters import kept_in_order
 from companion.core.messages import Words, _, listed
 from companion.frontends.web import limits
-from companion.frontends.web.listener import Rejected, head_of
+from companion.frontends.web.listener import Rejected, Request, Response
 from companion.frontends.web.page import Json, Page, button
 from companion.match.seats import TABLE, Seat, SeatView
 
@@ -30,7 +28,7 @@ class Stream:
     seat: Seat
     name: str  # that its page made up
     language: Language
-    writer: asyncio.StreamWriter
+    request: Request
     sent: int = 0
     heard: float = field(default_factory=time.monotonic)
 
@@ -61,7 +59,7 @@ class Streams:
         for stream in [*self._open[seat]]:
             self._end(stream)
 
-    async def follow(self, stream: Stream, reader: asyncio.StreamReader) -> None:
+    async def follow(self, stream: Stream) -> None:
         """Until the page closes or falls silent."""
         if earlier := self.find(stream.seat, stream.name):
             self._end(earlier)
@@ -70,11 +68,11 @@ class Streams:
         self._open[stream.seat].append(stream)
         try:
             self._counted(stream.seat, len(self._open[stream.seat]))
-            stream.writer.write(head_of(Response(headers={"Content-Type": "text/event-stream"})))
+            stream.request.respond(Response(b"", "text/event-stream"), more=True)
             self._send(self.views[stream.seat], [stream])
             while (left := stream.heard + limits.SILENT_TIME - time.monotonic()) > 0:
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(reader.read(1), left)
+                    await asyncio.wait_for(stream.request.reader.read(1), left)
                     break
         except OSError:
             pass
@@ -82,7 +80,7 @@ class Streams:
             self._end(stream)
 
     def _end(self, stream: Stream) -> None:
-        stream.writer.transport.abort()
+        stream.request.writer.transport.abort()
         if stream in (others := self._open[stream.seat]):
             others.remove(stream)
             self._counted(stream.seat, len(others))
@@ -98,11 +96,11 @@ class Streams:
             as_refusal(error)  # logs it. The page must not look up to date.
             texts = {}
         for stream in [*streams]:
-            transport = stream.writer.transport
+            transport = stream.request.writer.transport
             if not texts or transport.is_closing() or transport.get_write_buffer_size() > limits.UNSENT_BYTES:
                 self._end(stream)
             else:
-                stream.writer.write(f"id: {self._epoch}\ndata: {texts[stream.language]}\n\n".encode())
+                stream.request.write(f"id: {self._epoch}\ndata: {texts[stream.language]}\n\n".encode())
                 stream.sent += 1
 
     def _show(self, seen: SeatView[Any]) -> Json:
