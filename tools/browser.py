@@ -106,8 +106,9 @@ class Handset:
         for key in keys:
             self.wait(lambda key=key: self.has(key))
             self.ready()
-            self._tap_at(self._middle(key))
+            self._tap_at(point := self._middle(key))
             self.wait_for("body:not([aria-busy=true])")
+            self._last_tap = point, time.monotonic()
 
     def _middle(self, key: str) -> tuple[float, float]:
         look = """(each) => new Promise((resolve) => requestAnimationFrame(() => setTimeout(() => {
@@ -125,13 +126,13 @@ class Handset:
 
     def _tap_at(self, point: tuple[float, float]) -> None:
         if math.dist(point, self._last_tap[0]) < 30:  # the page would take it for a double tap
-            time.sleep(max(0, self._last_tap[1] + 0.32 - time.monotonic()))
+            time.sleep(max(0, self._last_tap[1] + 0.62 - time.monotonic()))
         self.page.evaluate(
             "window.clicked = false; addEventListener('click', () => clicked = true, {capture: true, once: true})"
         )
         self.page.touchscreen.tap(*point)
         self.wait(lambda: self.page.evaluate("window.clicked !== false"))
-        self._last_tap, self.taps = (point, time.monotonic()), self.taps + 1
+        self.taps += 1
 
     def faults(self) -> list[str]:
         """Errors of the script or of its policy, and targets that are too small, cut, unlabelled or off the screen."""

@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from companion.frontends.kivy.cover import Cover
     from companion.frontends.kivy.shell import Shell
     from companion.frontends.web.page import Page
-    from companion.match.jobs import Runner
-    from companion.match.match import Match
+    from companion.match.match import Match, Runner
 
 
 class Screens(Protocol):

@@ -373,7 +373,7 @@ def test_twin_games_give_the_other_seats_equal_views_versions_events_questions_a
                         submit(twin, seat, Undo())
             elif not alike(first, twin, [move]):
                 break
-            age = int(random.random() < 0.05)
+            age = int(random.random() < 0.05 and seat is not CRIMINALS)  # their own past differs between the twins
             answers = [outcome(match, seat, each, age) for match, each in zip(games, moves, strict=True)]
             if public(first).over:
                 break

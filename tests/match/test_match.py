@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from companion.core.errors import Illegal, NotSaved, Stale
-from companion.match.seats import TABLE, Agree, Decline, Redo, Undo
+from companion.match.seats import TABLE, Agree, Choose, Decline, Redo, Undo
 from tests.match.helpers import Later, at_once, submit, watching
 from tests.records.helpers import room_for
 from tests.which_hand import match as which_hand
@@ -177,4 +177,51 @@ def test_a_watcher_s_fault_does_not_stop_the_bot(start):
     stop = match.watch(TABLE, lambda _update: (stop(), 1 / 0))
     with pytest.raises(ZeroDivisionError):
         submit(match, HIDER, (hide("left"), READY))
+    assert len(match.view(TABLE).game.found) == 1
+
+
+def test_a_draft_is_its_seats_alone_and_is_neither_recorded_nor_kept_past_its_view(start):
+    match = start()
+    written, others = match.path.read_bytes(), [watching(match, seat) for seat in (TABLE, GUESSER)]
+    submit(match, HIDER, Choose("left"))
+    assert (match.view(HIDER).draft, match.path.read_bytes(), others) == ("left", written, [[], []])
+    submit(match, HIDER, Choose("hide"))
+    assert (match.view(HIDER).draft, match.view(TABLE).game.ready) == (None, True)
+
+
+def test_only_a_choice_that_is_on_offer_can_be_chosen(start):
+    match = start()
+    submit(match, HIDER, (hide("left"), READY))
+    submit(match, GUESSER, Choose("left"))
+    for seat, key in ((HIDER, "hide"), (GUESSER, "right"), (GUESSER, "unknown")):  # the question covers "right"
+        with pytest.raises(Illegal):
+            submit(match, seat, Choose(key))
+
+
+def test_a_choice_that_means_something_else_by_now_is_stale_whatever_it_rests_on(start, monkeypatch):
+    monkeypatch.setattr(WhichHandMatch, "_rests_on", lambda *_all: None)
+    match = start()
+    submit(match, HIDER, Choose("left"))
+    version = match.view(HIDER).version
+    submit(match, HIDER, Choose("right"))
+    with pytest.raises(Stale):
+        match.submit(HIDER, Choose("hide"), version)
+    assert not match.view(TABLE).game.ready
+
+
+def test_what_has_changed_and_changed_back_is_stale(guessed):
+    submit(guessed, HIDER, Undo())
+    version = guessed.view(GUESSER).version
+    submit(guessed, HIDER, Decline())
+    submit(guessed, HIDER, Undo())
+    with pytest.raises(Stale):
+        guessed.submit(GUESSER, Agree(), version)
+
+
+def test_a_draft_does_not_interrupt_a_job(start):
+    match = start(later := Later(), computer=True)
+    submit(match, HIDER, (hide("left"), READY))
+    submit(match, GUESSER, Choose("left"))
+    assert len(later) == 1
+    later.finish()
     assert len(match.view(TABLE).game.found) == 1

@@ -1,3 +1,5 @@
+from contextlib import ExitStack, closing
+
 import pytest
 
 from companion.core.messages import Message
@@ -17,3 +19,14 @@ def app(home, monkeypatch):
     driver = Driver()
     yield driver
     driver.close()
+
+
+@pytest.fixture
+def side_by_side(app, handset):
+    """Opens a record on the tablet and on phones: see SideBySide."""
+    from tests.ui.side_by_side import SideBySide
+
+    with ExitStack() as opened:
+        yield lambda *arguments, **options: opened.enter_context(
+            closing(SideBySide(app, handset, *arguments, **options))
+        )

@@ -76,5 +76,5 @@ def tap(app, *keys):
 
 
 def consent(app):
-    app.tap("consent:criminals")
-    app.tap("consent:police")
+    app.tap("agree:criminals")
+    app.tap("agree:police")

@@ -80,8 +80,8 @@ def test_undo_goes_back_past_the_computers_moves(app):
     match = begin(app, *BOTH_HIDE, computer=POLICE_BOT)
     app.tap("computer-next")
     app.tap("undo")
-    if app.has("consent:criminals"):
-        app.tap("consent:criminals")
+    if app.has("agree:criminals"):
+        app.tap("agree:criminals")
     assert match.view.to_act == (Pawn.EVA,)
     assert app.has("pass")
 

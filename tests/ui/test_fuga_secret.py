@@ -80,7 +80,7 @@ def test_the_police_cannot_lift_the_pin(app):
 
 def test_the_criminals_consent_takes_their_pin_and_the_log_tells_of_it(app):
     match = begin(app, *BOTH_HIDE, pin=seating.sealed("1234"))
-    tap(app, "undo", "consent:police", "consent:criminals")
+    tap(app, "undo", "agree:police", "agree:criminals")
     type_pin(app, "4321")
     assert app.shows("That is not the PIN.") and len(match.view.hidden) == 2
     type_pin(app)
@@ -236,7 +236,7 @@ def test_a_question_for_both_sides_has_no_secret_behind_it(app, behind_screen):
     tap(app, "menu", "curtain")
     taps.hold(app)
     app.tap("undo")
-    assert app.has("consent:police") and taps.playing(app).view.secrets is None
+    assert app.has("agree:police") and taps.playing(app).view.secrets is None
     assert not app.shows("Castle") and not app.shows("Garden") and not app.has("board")
     consent(app)
     assert match.view.hidden == (Pawn.DIABOLIK,) and app.has("hold")

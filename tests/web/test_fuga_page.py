@@ -2,6 +2,7 @@
 
 import asyncio
 import io
+import threading
 from dataclasses import replace
 from random import Random
 
@@ -106,9 +107,9 @@ def test_undo_and_redo_and_the_consent_that_an_answer_needs(serve, handset, look
     table.sees("Take this back?")
     criminals.sees("Take this back?")
     look(criminals, "fuga-consent")
-    assert not table.has("agree") and not table.has("decline")
-    criminals.tap("agree")
-    police.tap("agree")
+    assert table.page.locator("#question button").count() == 0
+    criminals.tap("agree:criminals")
+    police.tap("agree:police")
     table.sees("Both sides agreed")
     assert [each["do"] for each in served.lines()][2:] == ["move", "undo", "redo", "investigate", "undo", "taken_back"]
 
@@ -222,8 +223,8 @@ def test_the_free_track_is_played_in_any_order_and_finished_by_both(serve, hands
     criminals.sees("Inn")
     criminals.tap("place:Pier", "seen:start")
     look(criminals, "fuga-free-de")
-    criminals.tap("sneak", "appear", "menu", "finish", "agree")
-    police.tap("agree")
+    criminals.tap("sneak", "appear", "menu", "finish", "agree:criminals")
+    police.tap("agree:police")
     assert [each["do"] for each in served.lines()] == ["hide", "investigate", "sneak", "appear", "finish"]
 
 
@@ -372,3 +373,40 @@ def test_the_route_reaches_no_other_seat_until_it_is_shown_and_then_the_end_stan
     assert police.page.locator("[data-key=undo]:enabled").count() == 0
     served.caught_up(*listeners)
     assert all('"place":"Castle"' in str(each.messages) for each in listeners)
+
+
+def test_a_second_tap_on_hide_does_not_play_the_partners_plan(serve, handset):
+    served = serve(fuga())
+    served.play(served.phone("criminals"), {"plan": "diabolik", "to": "Bridge"})
+    phone = handset(served.link("criminals")).ready()
+    phone.tap("pawn:eva", f"place:{BOTH_HIDE[1]['to']}")
+    # The page's clock stands still, but for the 450 ms between the two taps.
+    phone.page.evaluate("""() => {
+      window.now = performance.now() + 5000;
+      performance.now = () => now;
+      Object.defineProperty(Event.prototype, "timeStamp", {get: () => now});
+    }""")
+    phone.tap("hide")
+    assert phone.has("hide")
+    phone.page.evaluate("now += 450")
+    phone.tap("hide")
+    assert [each["pawn"] for each in served.lines()] == ["eva"]
+    phone.page.evaluate("now += 450")
+    phone.tap("hide")
+    assert [each["pawn"] for each in served.lines()] == ["eva", "diabolik"]
+
+
+def test_a_move_shows_that_it_is_being_sent(serve, handset, look):
+    served, taken = serve(fuga()), threading.Event()
+    phone = handset(served.link("criminals")).ready()
+    assert "Sending…" not in phone.text()
+    served.thread.submit(taken.wait, 60)
+    phone.find("pass").tap()
+    try:
+        phone.wait(
+            lambda: phone.page.evaluate("getComputedStyle(sending).opacity") == "1" and "Sending…" in phone.text()
+        )
+        look(phone, "fuga-sending")
+    finally:
+        taken.set()
+    assert "Sending…" not in phone.ready().text()

@@ -26,7 +26,7 @@ from tests.fuga.town import BOTH_HIDE, NAMES, TOWN, line
 from tests.web.helpers import fuga, reply_on, thieves, until
 
 PASS = line("pass", "diabolik")
-PATHS = ("", "/views", "/alive", "/pictures/scenery", "/move", "/plan", "/photo")
+PATHS = ("", "/views", "/alive", "/pictures/scenery", "/move", "/photo")
 
 
 def test_each_seat_of_each_game_has_128_bits_of_its_own_at_the_end_of_its_link(serve):
@@ -60,8 +60,8 @@ def test_no_secret_is_in_a_record_a_backup_a_log_a_view_or_a_referrer(serve, tmp
     phone, secrets = served.phone("criminals"), served.server.passes.secrets
     served.play(phone, *BOTH_HIDE)
     served.raw(f"GET /{secrets['police']} and more\r\n\r\n".encode())
-    monkeypatch.setattr(FugaPage, "plan", lambda *_all: {}[secrets["criminals"] + "Castle"])
-    assert phone.ask("/plan", {})[0] == 500
+    monkeypatch.setattr(FugaPage, "move", lambda *_all: {}[secrets["criminals"] + "Castle"])
+    assert phone.ask("/move", phone.envelope({}))[0] == 500
     backup.make(tmp_path / "backup.zip")
     with zipfile.ZipFile(tmp_path / "backup.zip") as archive:
         kept = [archive.read(name).decode() for name in archive.namelist()]
@@ -158,7 +158,7 @@ def test_twin_games_send_the_other_seats_the_same_bytes(serve, board):
         criminals, police, table = (served.phone(seat) for seat in ("criminals", "police", "table"))
         if restless:
             for place in ("Docks", "Castle", None):
-                assert criminals.ask("/plan", {"pawn": "diabolik", "to": place})[0] == 200
+                served.play(criminals, {"plan": "diabolik", "to": place})
             criminals.ask("/move", criminals.envelope({"command": "hint"}))
             served.caught_up(criminals)
             assert criminals.ask("/move", criminals.envelope(line("sneak", "eva", "Inn")))[0] == 422
@@ -166,7 +166,7 @@ def test_twin_games_send_the_other_seats_the_same_bytes(serve, board):
         served.play(police, line("move", "ginko", "Garden"), line("investigate", "ginko"), {"command": "end_phase"})
         served.play(criminals, line("sneak", "diabolik", second, via=[]), {"do": "undo"}, {"do": "redo"})
         served.caught_up(police, table)
-        refused = [police.ask(path, body) for path, body in (("/plan", {"pawn": "diabolik", "to": second}), ("", None))]
+        refused = [police.ask("/move", police.envelope({"plan": "diabolik", "to": second})), police.ask("")]
         probes = [line(do, "diabolik", place) for do in ("correct", "move", "sneak") for place in ("Castle", "Abbey")]
         refused += [police.ask("/move", police.envelope(move)) for move in probes]
         return criminals.messages, [police.messages, table.messages, police.epoch, refused]
@@ -309,16 +309,18 @@ def test_whatever_a_page_sends_is_played_or_refused_in_a_few_words(serve, monkey
     values = st.recursive(
         leaves, lambda inner: st.lists(inner, max_size=3) | st.dictionaries(known, inner), max_leaves=5
     )
-    keys = st.sampled_from(["to", "via", "way", "past", "places", "road", "roads", "seen", "command", "counted", "do"])
-    starts = st.sampled_from([{}, {"pawn": "eva"}, line("hide", "eva", "Inn"), {"do": "add_road"}])
+    keys = st.sampled_from(
+        ["to", "via", "way", "past", "places", "road", "roads", "seen", "command", "choose", "counted", "do"]
+    )
+    starts = st.sampled_from([{}, {"pawn": "eva"}, {"plan": "eva"}, line("hide", "eva", "Inn"), {"do": "add_road"}])
 
     @settings(max_examples=100)
-    @given(st.sampled_from(seats), starts, st.dictionaries(keys, values, max_size=2), st.booleans())
-    def send(seat, start, more, planning):
+    @given(st.sampled_from(seats), starts, st.dictionaries(keys, values, max_size=2))
+    def send(seat, start, more):
         served, phone = seat
         served.caught_up(phone)
         before, move = served.lines(), start | more
-        status, text = phone.ask("/plan", move) if planning else phone.ask("/move", phone.envelope(move))
+        status, text = phone.ask("/move", phone.envelope(move))
         assert status == 200 or (status in (400, 422) and len(text) < 400 and served.lines() == before)
 
     send()
@@ -329,3 +331,35 @@ def test_the_likeliest_address_comes_first(monkeypatch):
     monkeypatch.setattr(addresses, "_elsewhere", lambda: adapters)
     assert addresses.addresses(addresses.EVERY_ADDRESS) == ["192.168.1.9", "10.1.2.3", "172.17.0.1"]
     assert addresses.addresses(addresses.LOOPBACK) == ["127.0.0.1"]
+
+
+def at_the_same_moment(*moves):
+    """Each phone sends a move that it made before any of them arrived. Gives the statuses."""
+    sent = [(phone, phone.envelope(move)) for phone, move in moves]
+    return [phone.ask("/move", envelope)[0] for phone, envelope in sent]
+
+
+def test_both_sides_agree_at_the_same_moment(serve):
+    served = serve(fuga(*BOTH_HIDE, line("investigate", "ginko")))
+    criminals, police = served.phone("criminals"), served.phone("police")
+    served.play(police, {"do": "undo"})
+    served.caught_up(criminals)
+    agreed = at_the_same_moment((criminals, {"choose": "agree:criminals"}), (police, {"choose": "agree:police"}))
+    assert (agreed, served.lines()[-1]["do"]) == ([200, 200], "taken_back")
+
+
+def test_two_players_confirm_at_the_same_moment_but_none_replaces_a_count_unseen(serve):
+    served = serve(thieves())
+    ada, bo, cy = (served.phone(f"player:{index}") for index in range(3))
+    count = {"black": [1, 0, 0], "white": [0, 0, 0]}
+    moves = [(phone, {"counted": {name: count}}) for phone, name in ((ada, "Ada"), (bo, "Bo"), (cy, "Ada"))]
+    assert at_the_same_moment(*moves) == [200, 200, 409]
+    assert [list(each["players"]) for each in served.lines()] == [["Ada"], ["Bo"]]
+
+
+def test_a_criminals_move_rests_on_their_own_plan_and_not_on_their_partners(serve):
+    served = serve(fuga())
+    ada, bo = served.phone("criminals"), served.phone("criminals")
+    assert at_the_same_moment((ada, {"plan": "diabolik", "to": "Bridge"}), (bo, BOTH_HIDE[1])) == [200, 200]
+    served.caught_up(ada, bo)
+    assert at_the_same_moment((ada, {"plan": "diabolik", "to": "Docks"}), (bo, BOTH_HIDE[0])) == [200, 409]

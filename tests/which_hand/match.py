@@ -1,4 +1,4 @@
-"""The game in progress. A move is a tuple of lines, and an observation is the hand that is pointed at."""
+"""The game in progress. A move is a tuple of lines. A draft is a hand, and so is an observation."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -6,10 +6,9 @@ from random import Random
 
 from companion.core.errors import Illegal
 from companion.core.messages import Words
-from companion.match.jobs import Job
-from companion.match.match import Match, Proposal
-from companion.match.seats import TABLE
-from tests.which_hand.game import HANDS
+from companion.match.match import Job, Match, Proposal
+from companion.match.seats import CANCEL, TABLE, Choice, Exchange, Question, SetDraft
+from tests.which_hand.game import HANDS, ROUNDS
 
 HIDER, GUESSER = "hider", "guesser"
 READY = {"do": "ready"}
@@ -37,11 +36,29 @@ class View:
 
 class WhichHandMatch(Match):
     seats = (TABLE, HIDER, GUESSER)
+    seat_names = {HIDER: "Hider", GUESSER: "Guesser"}  # noqa: RUF012
     _trouble = ""
 
     def _view(self, seat):
         state = self._record.state
         return View(state.ready, state.found, state.coin if seat == HIDER else None, self._trouble)
+
+    def _exchange(self, seat, view, draft):
+        if len(view.found) == ROUNDS:
+            return Exchange(f"Found: {sum(view.found)}")
+        if seat != (GUESSER if view.ready else HIDER):
+            return Exchange("The guesser chooses" if view.ready else "The coin is being hidden")
+        hands = tuple(Choice(hand, hand.title(), SetDraft(hand), selected=hand == draft) for hand in HANDS)
+        if seat == GUESSER:
+            answers = Choice(CANCEL, "Think again", SetDraft()), Choice("guess", "Open it", (guess(draft),), main=True)
+            question = Question("Is that your last word?", (f"You point at the {draft} hand.",), answers)
+            return Exchange("Which hand?", choices=hands, question=question if draft else None)
+        return Exchange(
+            "Hide the coin",
+            f"It goes in your {draft} hand." if draft else "",
+            ("The guesser has found it once already.",) if draft and any(view.found) else (),
+            (*hands, Choice("hide", "Hide it", (hide(draft), READY) if draft else (READY,), main=True)),
+        )
 
     def _move(self, seat, move):
         if any(seat != (GUESSER if line["do"] == "guess" else HIDER) for line in move):

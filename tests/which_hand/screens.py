@@ -3,21 +3,21 @@
 from functools import partial
 
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import column, row
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import column
+from companion.frontends.kivy.kit.page import live
 from companion.frontends.kivy.kit.screen import GameScreen
 from companion.frontends.kivy.kit.text import Text
+from companion.match.seats import Undo
 from tests.which_hand import GAME
-from tests.which_hand.match import HANDS, HIDER, READY, WhichHandMatch, hide
+from tests.which_hand.match import HIDER, WhichHandMatch
 
 
 class PlayScreen(GameScreen):
     def body(self):
         score = live(Text(""), lambda text: text.set(f"Rounds played: {len(self.view.found)}"))
-        return column(score, Part(lambda: self.view.ready, self._hands))
-
-    def _hands(self, ready):
-        return None if ready else row(*(Button(hand, partial(self.submit, (hide(hand), READY))) for hand in HANDS))
+        undo = Button("Undo", None, "undo")
+        live(undo, lambda it: it.set(action=partial(self.submit, Undo()) if self.seen.undo else None))
+        return column(score, self.exchange(), undo)
 
     def changed(self, update):
         for event in update.events:

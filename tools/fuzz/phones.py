@@ -36,10 +36,16 @@ def seeds() -> list[bytes]:
     def moves(*made: Any) -> list[Any]:
         return [{"epoch": _NOW, "version": _NOW, "name": f"m{at}", "move": move} for at, move in enumerate(made)]
 
-    others = [{"do": "undo"}, {"do": "agree"}, {"do": "redo"}, {"command": "hint"}, {"do": "mark", "places": ["Elm"]}]
+    others = [
+        {"do": "undo"},
+        {"choose": "agree:police"},
+        {"do": "redo"},
+        {"command": "hint"},
+        {"do": "mark", "places": ["Elm"]},
+    ]
     counted = {"counted": {"Ada": {"black": [1, 2, 0], "white": [1, 0, 0]}}}
-    plans = [{"pawn": "eva", "to": None}, {"pawn": "eva", "to": "Cove"}, {"pawn": "eva", "way": 0, "past": "Elm"}]
-    found = [post("t0", "move", moves(counted, {"do": "finish"}, *others[:3])), post("m0", "plan", plans)]
+    plans = [{"plan": "eva", "to": None}, {"plan": "eva", "to": "Cove"}, {"plan": "eva", "way": 0, "past": "Elm"}]
+    found = [post("t0", "move", moves(counted, {"do": "finish"}, *others[:3])), post("m0", "move", moves(*plans))]
     for key in "mn":
         lines = [json.loads(row) for row in _rows(_RECORDS[key.encode()][0])[1:8]]
         found.append(post(f"{key}*", "move", moves(*lines, *others)))

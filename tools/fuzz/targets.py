@@ -76,7 +76,7 @@ def _record(data: bytes) -> None:
     exports.to_csv(history.entries(), _GERMAN)
     match, page = plugin.resume(path, lambda _job, _done: None, Random(1)), plugin.page()
     try:
-        for seat in ("table", *page.seats(match.view("table").game)):
+        for seat in ("table", *match.seat_names):
             json.dumps(page.show(match.view(seat)), default=_GERMAN.say, allow_nan=False)
     finally:
         match.close()

@@ -221,8 +221,7 @@ class Shell(Drawn, FloatLayout):
         if key != ESCAPE:
             return False
         if self.dialogs:
-            if not self.dialogs[-1].firm:
-                self.dialogs[-1].close()
+            self.attempt(self.dialogs[-1].on_back)
         elif len(self.screens) > 1:
             self.attempt(self.screen.back)
         else:

@@ -20,8 +20,9 @@ from companion.core.language import LANGUAGES, Language
 from companion.core.messages import _
 from companion.frontends.web import limits
 from companion.frontends.web.listener import Rejected, Request, Response
-from companion.frontends.web.page import NOT_OFFERED, Page
+from companion.frontends.web.page import Page
 from companion.frontends.web.streams import Stream, Streams, worded
+from companion.match.match import NOT_OFFERED
 from companion.match.seats import TABLE, Seat
 from companion.records import text
 
@@ -43,6 +44,7 @@ _WORDS = {
     "lost": _("No link to the tablet. Trying again…"),
     "gone": WRONG_LINK,
     "unsent": _("The tablet did not answer. Look whether that was played before you try again."),
+    "sending": _("Sending…"),
     "turn": _("Your turn"),
     "menu": _("Menu"),
     "undo": _("Undo"),
@@ -102,7 +104,7 @@ class Routes:
             return await self._static(path)
         if (seat := self._seat_of(secret)) is None:
             return _wrong_link(self._language(request))
-        if (request.method == "POST") != (path in ("move", "plan", "photo")):
+        if (request.method == "POST") != (path in ("move", "photo")):
             raise Rejected(HTTPStatus.METHOD_NOT_ALLOWED)
         if request.method == "POST" and seat == TABLE:
             raise Rejected(HTTPStatus.FORBIDDEN)
@@ -120,11 +122,6 @@ class Routes:
                 body = await request.read_body("application/json", limits.MOVE_BYTES, limits.MOVE_TIME)
                 sent = forms.read(text.parse_json(text.decode(body)), "move", Sent)
                 answer = {"version": await self._submit(secret, sent)}
-            case ["plan"]:
-                body = await request.read_body("application/json", limits.MOVE_BYTES, limits.MOVE_TIME)
-                self._page.plan(self._streams.views[seat], fields.mapping(text.parse_json(text.decode(body)), "move"))
-                self._streams.publish(self._streams.views[seat])
-                answer = {}
             case ["photo"]:
                 answer = await self._photo(request, seat, secret)
             case _:

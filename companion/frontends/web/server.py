@@ -12,6 +12,7 @@ from http import HTTPStatus
 from typing import Any
 
 from companion.core.errors import Refusal
+from companion.core.fields import Line
 from companion.core.messages import Words, _
 from companion.frontends.web import limits
 from companion.frontends.web.listener import Listener, Rejected
@@ -20,10 +21,9 @@ from companion.frontends.web.passes import Passes
 from companion.frontends.web.routes import Routes, Sent
 from companion.frontends.web.streams import Streams
 from companion.match.match import Match
-from companion.match.seats import TABLE, Agree, Decline, Redo, Seat, Undo, Update
+from companion.match.seats import TABLE, Choose, Redo, Seat, Undo, Update
 
 USUAL_PORT = 8421
-_EVERY_GAMES_MOVES = {"undo": Undo(), "redo": Redo(), "agree": Agree(), "decline": Decline()}
 _MOVES_REMEMBERED = 512
 _HEAD_START = 0.02  # seconds at most
 
@@ -45,7 +45,7 @@ class PhoneServer:
     ) -> None:
         self._match, self._soon, self._changed = match, soon, changed
         self._page = page
-        self.seats: dict[Seat, Words] = {**self._page.seats(match.view(TABLE).game), TABLE: _("The table")}
+        self.seats: dict[Seat, Words] = {**match.seat_names, TABLE: _("The table")}
         self.pages = dict.fromkeys(self.seats, 0)  # how many are open at each seat
         self._made: dict[tuple[Seat, str], int] = {}  # the latest moves by their names, with the version after each
         self._closed = False
@@ -125,13 +125,19 @@ class PhoneServer:
             raise Rejected(HTTPStatus.NOT_FOUND)
         if (seat, sent.name) not in self._made:
             version = sent.version if sent.epoch == self.passes.epoch else 0  # which no view has
-            self._match.check_version(seat, version)
-            usual = _EVERY_GAMES_MOVES.get(str(sent.move.get("do")))
-            self._match.submit(seat, usual or self._page.move(self._match.view(seat).game, sent.move), version)
+            self._match.submit(seat, self._move(self._match.view(seat, version).game, sent.move), version)
             self._made[seat, sent.name] = self._match.view(seat).version
             if len(self._made) > _MOVES_REMEMBERED:
                 del self._made[next(iter(self._made))]
         return self._made[seat, sent.name]
+
+    def _move(self, view: object, sent: Line) -> object:
+        match sent:
+            case {"choose": str(key)}:
+                return Choose(key)
+            case {"do": "undo" | "redo" as do}:
+                return Undo() if do == "undo" else Redo()
+        return self._page.move(view, sent)
 
     # On the server's thread.
 

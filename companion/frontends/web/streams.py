@@ -3,7 +3,7 @@
 import asyncio
 import json
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from http import HTTPStatus
@@ -12,11 +12,11 @@ from typing import Any
 from companion.core.errors import as_refusal
 from companion.core.language import Language
 from companion.core.letters import kept_in_order
-from companion.core.messages import Words, _, listed
+from companion.core.messages import Words, _
 from companion.frontends.web import limits
 from companion.frontends.web.listener import Rejected, Request, Response
 from companion.frontends.web.page import Json, Page, button
-from companion.match.seats import TABLE, Seat, SeatView
+from companion.match.seats import CANCEL, TABLE, Choice, Seat, SeatView
 
 
 def worded(data: Json, language: Language) -> str:
@@ -104,19 +104,26 @@ class Streams:
                 stream.sent += 1
 
     def _show(self, seen: SeatView[Any]) -> Json:
-        acts = seen.seat != TABLE
-        shown = self._page.show(seen) | {
+        acts, exchange, question = seen.seat != TABLE, seen.exchange, seen.exchange.question
+        choices = _buttons(exchange.choices) if acts else []
+        shown: Json = {"caption": "", "headline": exchange.prompt, "turn": any(each["move"] for each in choices)}
+        shown |= self._page.show(seen) | {
             "seat": self._names[seen.seat],
             "version": seen.version,
             "undo": seen.undo if acts else None,
             "redo": _("Redo: {step}").format(step=seen.redo) if acts and seen.redo else None,
+            "exchange": {"preview": exchange.preview, "warnings": exchange.warnings, "choices": choices},
         }
-        if consent := seen.consent:
-            asked, waiting = seen.seat in consent.waiting, listed(self._names[each] for each in consent.waiting)
-            buttons = [button("agree", _("Agree"), {"do": "agree"}, main=True)] if asked else []
-            if asked or seen.seat == consent.asker:
-                buttons.append(button("decline", _("Cancel"), {"do": "decline"}))
-            note = _("Waiting for: {names}").format(names=waiting)
-            shown["consent"] = {"question": consent.question, "label": consent.label, "note": note, "buttons": buttons}
-            shown["turn"] = asked
+        if question:
+            answers = _buttons(question.choices) if acts else []
+            shown["question"] = {"title": question.title, "text": question.text, "choices": answers}
+            shown["turn"] = any(each["key"] != CANCEL for each in answers)
         return shown
+
+
+def _buttons(choices: Iterable[Choice]) -> list[Json]:
+    """A page is not told a choice's move."""
+    return [
+        button(key, label, None if move is None else {"choose": key}, main=main, selected=selected or None)
+        for key, label, move, main, selected in choices
+    ]

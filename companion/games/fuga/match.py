@@ -11,17 +11,17 @@ from companion.core import fields
 from companion.core.errors import Illegal, Refusal
 from companion.core.fields import Line
 from companion.core.messages import Words, _
-from companion.games.fuga import seating, undo
+from companion.games.fuga import plans, seating, undo
 from companion.games.fuga.rules import legal, lines, rules
 from companion.games.fuga.rules.events import Answer, Event
+from companion.games.fuga.rules.naming import SIDE_NAMES
 from companion.games.fuga.rules.options import PoliceTurns
 from companion.games.fuga.rules.pieces import CRIMINALS, PAWNS, Action, Aside, Disclosure, Pawn, Side, Strength
 from companion.games.fuga.rules.state import State, criminals_view, police_view
 from companion.games.fuga.rules.view import PoliceView
 from companion.games.fuga.seats import Advice, AgreeWithPin, Command, FugaView, LiftCurtain, Pin, Undone
-from companion.match.jobs import Job, Runner
-from companion.match.match import Match, Proposal
-from companion.match.seats import TABLE, Agree, Decline, Seat
+from companion.match.match import Job, Match, Proposal, Runner
+from companion.match.seats import TABLE, Agree, Decline, Seat, SeatView
 from companion.records import reader
 from companion.records.open_record import OpenRecord
 from companion.records.timeline import Checkpoint, Step, Timeline
@@ -56,6 +56,7 @@ class FugaMatch(Match[State, FugaView]):
         self._seating = seating.read(record.timeline.header)
         self._computer = record.state.setup.computer
         self._people = tuple(side for side in Side if side not in self._computer)
+        self.seat_names = {side: SIDE_NAMES[side] for side in self._people}
         self._curtain: _BehindCurtain | None = None
         self._plan: _Plan | None = None
         self._hints: dict[Seat, tuple[int, Advice]] = {}  # each with the record's length when it was asked for
@@ -119,6 +120,16 @@ class FugaMatch(Match[State, FugaView]):
         kept = old.shared(new)
         return [*map(Undone, reversed(old.since(kept))), *new.since(kept)]
 
+    def _kept_draft(self, draft: plans.Plans, view: FugaView) -> plans.Plans | None:
+        return plans.current(draft, view.secrets) if view.secrets and not view.public.over else None
+
+    def _rests_on(self, seen: SeatView[FugaView], move: Any) -> object:
+        """The criminals share a seat, and nothing that one of them does rests on the other's plan."""
+        aimed = {str(pawn): plan for pawn, plan in (seen.draft or {}).items() if plan.to}
+        if isinstance(move, plans.ChangePlan):
+            return aimed.get(move.pawn)
+        return seen.game, seen.undo, seen.redo, aimed.get(str(move.get("pawn"))) if isinstance(move, dict) else None
+
     def _move(self, seat: Seat, move: Any) -> None:
         view = self.view(seat).game
         match move:
@@ -126,6 +137,8 @@ class FugaMatch(Match[State, FugaView]):
                 raise Illegal(_("The table’s view enters nothing."))
             case dict():
                 self._play(self._lines(seat, view, move))
+            case plans.ChangePlan() if view.secrets and not view.public.over:
+                self._drafts[seat] = move.applied(self._drafts.get(seat) or {}, view.secrets)
             case Command.END_PHASE | Command.ALL_INVESTIGATE if Side.POLICE in map(_side, view.actions):
                 self._play(lines.end_police_phase(view.public) if move is Command.END_PHASE else self._sweep(view))
             case Command.HINT if view.actions and view.aids:

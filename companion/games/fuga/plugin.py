@@ -18,8 +18,7 @@ if TYPE_CHECKING:
     from companion.demo.driver import Driver
     from companion.frontends.kivy.cover import Cover
     from companion.frontends.web.page import Page
-    from companion.match.jobs import Runner
-    from companion.match.match import Match
+    from companion.match.match import Match, Runner
 
 _COMMANDS = ("suggest", "arena", "trace")
 _SCENES = ("fuga", "fuga_practice", "chase", "phones")

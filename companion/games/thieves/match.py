@@ -26,14 +26,11 @@ from companion.games.thieves.rules.stages import Depth, Stage
 from companion.games.thieves.rules.state import State
 from companion.games.thieves.views import present, public, story
 from companion.games.thieves.views.view import DockView, Topic, View, player_seat
-from companion.match.jobs import Job, Runner
-from companion.match.match import Match, Proposal
-from companion.match.seats import TABLE, Seat
+from companion.match.match import NOT_OFFERED, Job, Match, Proposal, Runner
+from companion.match.seats import TABLE, Seat, SeatView
 from companion.records import reader
 from companion.records.open_record import OpenRecord
 from companion.records.timeline import Timeline
-
-_NOT_OFFERED = _("That cannot be done just now.")
 
 
 def view_of_record(path: Path, names: Mapping[str, str]) -> View:
@@ -43,7 +40,8 @@ def view_of_record(path: Path, names: Mapping[str, str]) -> View:
 class ThievesMatch(Match[State, View]):
     def __init__(self, record: OpenRecord[State], runner: Runner, dice: Random) -> None:
         super().__init__(record, runner, dice)
-        self.seats = (TABLE, *map(player_seat, range(len(record.state.players))))
+        self.seat_names = {player_seat(index): name for index, name in enumerate(record.state.setup.names)}
+        self.seats = (TABLE, *self.seat_names)
         self._queue, self._camera = DockQueue(), witness.CameraWitness()
         self._checks = Checks()
         self._cached = record.timeline, public.view(record.timeline)
@@ -122,9 +120,17 @@ class ThievesMatch(Match[State, View]):
 
     # Moves.
 
+    def _rests_on(self, seen: SeatView[View], move: object) -> object:
+        """A player's final count rests on the cushions that it names, so that two can confirm at the same moment."""
+        match move:
+            case {"do": "correct", "players": dict(names)} if seen.game.stage is Stage.COUNT:
+                own = {cushion: gems for cushion, gems in seen.game.cushions.items() if cushion[0] in names}
+                return own, names.keys() & seen.game.counted
+        return super()._rests_on(seen, move)
+
     def _move(self, seat: Seat, move: object) -> None:
         if seat != TABLE and not present.is_own(self.view(seat).game, move):
-            raise Illegal(_NOT_OFFERED)
+            raise Illegal(NOT_OFFERED)
         timeline, inquiry = self._timeline, self._inquiry
         match move:
             case dict():
@@ -148,13 +154,13 @@ class ThievesMatch(Match[State, View]):
             case actions.ForgetWaiting():
                 self._queue.waiting.clear()
             case _:
-                raise Illegal(_NOT_OFFERED)
+                raise Illegal(NOT_OFFERED)
         self._carry_on()
 
     def _answered(self, key: str) -> None:
         question = self.view(TABLE).game.question
         if question is None or key not in (option.key for option in question.options):
-            raise Illegal(_NOT_OFFERED)
+            raise Illegal(NOT_OFFERED)
         if self._inquiry and key in (questions.UNKNOWN.key, questions.BELIEVE.key):
             self._follow(referee.believe(self._inquiry.case))
         elif self._inquiry:

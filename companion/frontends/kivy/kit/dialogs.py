@@ -23,6 +23,7 @@ class Dialog(Drawn, AnchorLayout):
     """A title, content that scrolls if it must, and a row of buttons. Children need heights of their own.
 
     Any of its `buttons` closes it before acting. Wrap the action of a button in the content with `Dialogs.closing`.
+    Neither a tap outside nor Back closes one that is `firm`.
     """
 
     def __init__(
@@ -35,10 +36,10 @@ class Dialog(Drawn, AnchorLayout):
         firm: bool = False,
     ) -> None:
         super().__init__()
-        self.firm = firm  # neither a tap outside nor Back closes it
         self._covered = self._above = 0.0
         self.on_close: Action = lambda: None
-        self.on_outside: Action = self.close
+        self.on_outside: Action = (lambda: None) if firm else self.close
+        self.on_back = self.on_outside
         for button in buttons:
             button.action = button.action and partial(self._close_then, button.action)
         self._heading = Paragraph(title, theme.LARGE + 4, self.palette.bright, "display", "center")
@@ -88,7 +89,7 @@ class Dialog(Drawn, AnchorLayout):
     def on_touch_down(self, touch: Any) -> bool:
         if self._card.collide_point(*touch.pos):
             super().on_touch_down(touch)
-        elif not self.firm:
+        else:
             attempt(self, self.on_outside)
         return True
 

@@ -1,21 +1,24 @@
 """What every screen has: a bar along the top and a body. A game's screen also follows one seat of a match."""
 
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Generic
 
 from kivy.core.window import Window
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
-from companion.core.messages import Words
+from companion.core.messages import Words, joined
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import lay_out, row, short
-from companion.frontends.kivy.kit.page import Page, live
-from companion.frontends.kivy.kit.text import Text
-from companion.frontends.kivy.kit.theme import TARGET
+from companion.frontends.kivy.kit.dialogs import Dialog
+from companion.frontends.kivy.kit.layout import column, grid, lay_out, row, short
+from companion.frontends.kivy.kit.page import Page, Part, live
+from companion.frontends.kivy.kit.text import Paragraph, Text
+from companion.frontends.kivy.kit.theme import BUTTON, TARGET
 from companion.frontends.kivy.shell import Shell
-from companion.match.seats import TABLE, Seat, SeatView, Update, View
+from companion.match.seats import CANCEL, TABLE, Choice, Choose, Exchange, Question, Seat, SeatView, Update, View
 
 if TYPE_CHECKING:  # the first screen should not wait for it
     from companion.frontends.kivy.phones import Phones
@@ -95,9 +98,10 @@ class Screen(Page):
 
 
 class GameScreen(Screen, Generic[View]):
-    """It closes the match when it is closed itself."""
+    """It shows its seat's question by itself, and closes the match when it is closed."""
 
     in_game = True
+    shared_by: Sequence[Seat] = ()  # the seats that give their consent on this tablet, if there are several
 
     def __init__(self, match: "Match[Any, View]", seat: Seat = TABLE) -> None:
         super().__init__()
@@ -105,6 +109,7 @@ class GameScreen(Screen, Generic[View]):
         self.seen: SeatView[View] = match.view(seat)
         self._unwatch = match.watch(seat, self._receive)
         self._opening = True
+        self._asking: tuple[Question, Dialog] | None = None
 
     @property
     def view(self) -> View:
@@ -122,8 +127,63 @@ class GameScreen(Screen, Generic[View]):
         self.seen, self._unwatch = self.match.view(seat), self.match.watch(seat, self._receive)
         self.update()
 
-    def submit(self, move: object) -> None:
-        self.match.submit(self.seen.seat, move, self.seen.version)
+    def submit(self, move: object, seat: Seat | None = None) -> None:
+        """For the screen's own seat, unless another is named."""
+        seen = self.match.view(seat) if seat else self.seen
+        self.match.submit(seen.seat, move, seen.version)
+        self.shell.taps.moved = True
+
+    def choose(self, key: str) -> None:
+        """Sends a choice back, for the seat that it is offered to."""
+        offered = (seen.seat for seen in self._answering() if seen.exchange.move_of(key) is not None)
+        self.submit(Choose(key), next(offered, None))
+
+    def title(self) -> Words:
+        return self.seen.exchange.prompt
+
+    def exchange(self) -> Widget:
+        """The half-made move, the warnings and the choices, as tall as they need. The prompt is the `title`."""
+
+        def build(shown: Exchange) -> Widget:
+            warnings = (Paragraph(each, colour=self.palette.warning, face="bold") for each in shown.warnings)
+            preview = Paragraph(shown.preview) if shown.preview else None
+            return column(preview, *warnings, self._buttons(shown.choices), tight=True)
+
+        return Part(lambda: replace(self.seen.exchange, prompt="", question=None), build)
+
+    def _buttons(self, choices: Sequence[Choice]) -> Widget | None:
+        buttons = []
+        for key, label, move, main, selected in choices:
+            action = None if move is None else partial(self.choose, key)
+            buttons.append(Button(label, action, key, kind="main" if main else "plain", selected=selected))
+        return grid(buttons, min(3, len(buttons)), BUTTON) if buttons else None
+
+    def _answering(self) -> list[SeatView[View]]:
+        return [*map(self.match.view, self.shared_by)] if self.seen.consent and self.shared_by else [self.seen]
+
+    def _question(self) -> Question | None:
+        """On a shared tablet it has every seat's choices, under the seats' names."""
+        if not (question := self.seen.exchange.question) or len(views := self._answering()) == 1:
+            return question
+        choices = {}
+        for seen in views:
+            for choice in seen.exchange.question.choices if seen.exchange.question else ():
+                named = joined([self.match.seat_names[seen.seat], choice.label], ": ")
+                choices[choice.key] = choice if choice.key == CANCEL else choice._replace(label=named)
+        return replace(question, choices=tuple(choices.values()))
+
+    def update(self) -> None:
+        super().update()
+        question = self._question() if self.parent else None
+        if self._asking and (self._asking[0] != question or self._asking[1] not in self.shell.dialogs):
+            self._asking[1].close()
+            self._asking = None
+        if question and not self._asking:
+            text = (Paragraph(each, theme.LARGE, align="center") for each in question.text)
+            dialog = Dialog(question.title, *text, footer=self._buttons(question.choices), width=780, firm=True)
+            cancels = any(choice.key == CANCEL for choice in question.choices)
+            dialog.on_back = partial(self.choose, CANCEL) if cancels else self.back
+            self._asking = question, self.shell.dialogs.open(dialog)
 
     def changed(self, update: Update[View]) -> None:
         """For sounds, motion and dialogs. `seen` is the new view already, and the widgets are updated afterwards."""
@@ -140,6 +200,8 @@ class GameScreen(Screen, Generic[View]):
         if self._opening:
             self._opening = False
             self.phones.resume()
+        if self.seen.exchange.question:
+            self.update()
 
     def back(self) -> None:
         self.shell.leave(self.shell.pop)

@@ -12,6 +12,7 @@ from kivy.uix.widget import Widget
 from companion.frontends.kivy.kit.controls import Tappable
 
 DOUBLE_TAP_SECONDS = 0.3  # from one finger's lifting to the next one's landing, as on Android
+AFTER_MOVE_SECONDS = 0.6  # the same after a move, which brings other controls under the finger
 _SAME_SPOT = 28  # dp
 
 Point = tuple[float, float]
@@ -49,16 +50,18 @@ class Taps:
         self.clock: Callable[[], float] = time.monotonic
         self._last: _Landing | None = None
         self._lifted = 0.0
+        self.moved = False  # whether the last tap made a move
 
     def admits(self, touch: Any, front: Widget) -> bool:
         """Whether a touch that has just landed on the screen or the dialog in front is to count."""
         if touch.is_mouse_scrolling:
             return True
         last, landing = self._last, _land(front, touch.pos)
-        again = last and self.clock() - self._lifted < DOUBLE_TAP_SECONDS and _near(last.point, landing.point)
+        soon = self.clock() - self._lifted < (AFTER_MOVE_SECONDS if self.moved else DOUBLE_TAP_SECONDS)
+        again = last and soon and _near(last.point, landing.point)
         if last and again and not (last.repeats and landing.repeats and last.front is front):
             return False
-        touch.ud[self] = landing
+        touch.ud[self], self.moved = landing, False
         return True
 
     def lifted(self, touch: Any, front: Widget) -> Tappable | None:

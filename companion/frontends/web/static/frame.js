@@ -1,18 +1,23 @@
-// What every game's page has: who acts, the state of the link, buttons, the menu and questions of consent.
+// What every game's page has: who acts, the state of the link, buttons, the menu, and the seat's exchange.
 
 import { fill, given, h, icon, part, words } from "./dom.js";
 import { Link, Refusal } from "./link.js";
 
 const DOUBLE_TAP_MS = 300;
+const AFTER_MOVE_MS = 600; // from when its result shows
 const DOUBLE_TAP_PX = 28;
 const TOAST_MS = 5000;
 
 const byId = (id) => document.getElementById(id);
 const notice = byId("toast");
-let link, toastTimer, lastTap;
+let link, toastTimer;
+let lastTap = { x: NaN, y: NaN, until: 0 };
 
-export function toast(text) {
-  notice.textContent = text;
+// The half-made move, the warnings and the choices. A game puts it where it wants them.
+export const exchange = h("div", { class: "exchange", "aria-live": "polite" });
+
+export function toast(text, kind = "") {
+  Object.assign(notice, { textContent: text, className: kind });
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (notice.textContent = ""), TOAST_MS);
 }
@@ -29,15 +34,21 @@ export async function attempt(action, whileUnlinked = false) {
     return true;
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    toast(error.message);
+    toast(error.message, "refusal");
     return false;
   } finally {
     document.body.setAttribute("aria-busy", false);
   }
 }
 
-export const play = (move) => attempt(() => link.play(move));
-export const plan = (change) => attempt(() => link.plan(change));
+export async function play(move) {
+  const tap = Object.assign(lastTap, { until: Infinity });
+  try {
+    return await attempt(() => link.play(move));
+  } finally {
+    tap.until = performance.now() + AFTER_MOVE_MS;
+  }
+}
 
 export function sheet(title, ...content) {
   const dialog = byId("sheet");
@@ -54,8 +65,7 @@ export function closeSheet() {
 function actionOf(spec) {
   if (spec.action) return spec.action;
   if (spec.options) return () => sheet(spec.question, spec.text && h("p", {}, spec.text), spec.options.map(button));
-  if (spec.move) return () => (closeSheet(), play(spec.move));
-  return spec.plan && (() => plan(spec.plan));
+  return spec.move && (() => (closeSheet(), play(spec.move)));
 }
 
 // From the server's description, or from one with an `action`. With `alone`, an icon stands for the label.
@@ -79,7 +89,7 @@ export function row(specs) {
 
 export function undoButton(view) {
   const label = view.undo ? `${words.undo}: ${view.undo}` : words.undo;
-  const action = view.undo && (async () => (await play({ do: "undo" })) && !link.view.consent && toast(fill(words.undone, { step: view.undo })));
+  const action = view.undo && (async () => (await play({ do: "undo" })) && !link.view.question && toast(fill(words.undone, { step: view.undo })));
   return { key: "undo", label, icon: "undo", alone: true, action };
 }
 
@@ -94,25 +104,24 @@ function menu(extras) {
   sheet(view?.seat ?? words.menu, entries.map(button), h("h3", {}, words.language), row(languages));
 }
 
-function showConsent(consent) {
-  const dialog = byId("consent");
-  part(dialog, consent, () => {
-    if (!consent) return [];
-    const lines = [h("p", { class: "step" }, consent.label), h("p", {}, consent.note)];
-    return [h("h2", { id: "consent-title" }, consent.question), lines, row(consent.buttons)];
+function drawExchange({ exchange: shown, question }) {
+  const paragraphs = (texts, kind) => texts.filter(Boolean).map((text) => h("p", { class: kind }, text));
+  const buttons = (choices) => choices.length > 0 && h("div", { class: "choices" }, choices.map(button));
+  part(exchange, shown, () => [paragraphs([shown.preview]), paragraphs(shown.warnings, "warning"), buttons(shown.choices)]);
+  const dialog = part(byId("question"), question, () => {
+    return question && [h("h2", { id: "question-title" }, question.title), paragraphs(question.text), buttons(question.choices)];
   });
-  if (consent) closeSheet();
+  if (question) closeSheet();
   // Not modal, so that the state of the link and a refusal still show.
-  dialog.open = Boolean(consent);
-  document.querySelector("main").inert = Boolean(consent);
+  dialog.open = document.querySelector("main").inert = Boolean(question);
 }
 
 // A second tap on the same spot would land on whatever has just taken the first one's place.
 function dropDoubleTap(event) {
-  const tap = { time: event.timeStamp, x: event.clientX, y: event.clientY };
-  const close = lastTap && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP_PX;
   if (!event.detail) return;
-  if (close && tap.time - lastTap.time < DOUBLE_TAP_MS && !event.target.closest(".repeats")) event.stopPropagation();
+  const tap = { x: event.clientX, y: event.clientY, until: event.timeStamp + DOUBLE_TAP_MS, repeats: event.target.closest(".repeats") };
+  const again = event.timeStamp < lastTap.until && Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < DOUBLE_TAP_PX;
+  if (again && !(tap.repeats && lastTap.repeats)) event.stopPropagation();
   else (lastTap = tap), toast(""); // a notice must not lie over what the tap brings up
 }
 
@@ -121,6 +130,7 @@ export function start(draw, extras = () => []) {
   const body = document.body;
   const open = () => menu(extras);
   document.querySelector("header").append(button({ key: "menu", label: words.menu, icon: "menu", alone: true, action: open }));
+  byId("sending").textContent = words.sending;
   document.addEventListener("click", dropDoubleTap, true);
   byId("sheet").onclick = (event) => event.target === event.currentTarget && closeSheet();
 
@@ -128,7 +138,7 @@ export function start(draw, extras = () => []) {
     if (view.turn && body.dataset.turn === "false" && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(120);
     part(byId("caption"), [view.turn, view.caption], () => [h("b", {}, view.turn ? words.turn : view.seat), view.caption]);
     part(byId("headline"), view.headline, (text) => text);
-    showConsent(view.consent);
+    drawExchange(view);
     draw(view);
     if (body.dataset.turn !== String(view.turn)) body.dataset.turn = view.turn;
     body.dataset.version = view.version;

@@ -121,11 +121,4 @@ export class Link {
     });
     await Promise.race([shown, pause(CALL_MS)]);
   }
-
-  // This ends when the view that holds the plan is here.
-  async plan(plan) {
-    const shown = new Promise((resolve) => (this.arrived = resolve));
-    await post(address("plan"), JSON.stringify(plan));
-    await Promise.race([shown, pause(CALL_MS)]);
-  }
 }

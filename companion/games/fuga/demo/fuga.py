@@ -110,8 +110,8 @@ def _chase(driver: Driver) -> None:
     for key, shot in (("undo", "consent"), ("log", "log"), ("rule", "rule"), ("menu", "menu")):
         driver.tap(key)
         driver.shot(f"fuga-{shot}")
-        if driver.has("consent:criminals"):
-            driver.tap("consent:criminals")
+        if driver.has("agree:criminals"):
+            driver.tap("agree:criminals")
             driver.shot("fuga-consent-pin")
             driver.back()
         driver.back()

@@ -36,9 +36,8 @@ def play(driver: Driver) -> None:
         driver.tap("done")
         driver.shot("phones-waiting")
         for pawn in CRIMINALS:
-            _send(driver, phone, "/plan", {"pawn": pawn, "to": _turn(phone, pawn)["reach"][0]})
-            hide = _turn(phone, pawn)["rows"][-1][-1]
-            _send(driver, phone, "/move", phone.envelope(hide["move"]))
+            _send(driver, phone, {"plan": pawn, "to": _turn(phone, pawn)["reach"][0]})
+            _send(driver, phone, _turn(phone, pawn)["rows"][-1][-1]["move"])
         driver.shot("phones-police")
 
 
@@ -46,7 +45,7 @@ def _turn(phone: Phone, pawn: str) -> Any:
     return next(each for each in phone.view["pawns"] if each["id"] == pawn)
 
 
-def _send(driver: Driver, phone: Phone, path: str, body: Line) -> None:
+def _send(driver: Driver, phone: Phone, move: Line) -> None:
     count = len(phone.messages)
-    driver.shell.work(lambda: phone.ask(path, body), lambda _reply: None)
+    driver.shell.work(lambda: phone.ask("/move", phone.envelope(move)), lambda _reply: None)
     driver.wait(lambda: len(phone.messages) > count)

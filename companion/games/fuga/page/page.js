@@ -2,7 +2,7 @@
 
 import { Board, token } from "./board.js";
 import { fill, h, part, words } from "./dom.js";
-import { button, closeSheet, plan, play, row, sheet, start, undoButton } from "./frame.js";
+import { button, closeSheet, play, row, sheet, start, undoButton } from "./frame.js";
 
 let view;
 const own = {
@@ -67,11 +67,11 @@ function tapped(place) {
   if (own.notebook) {
     const pen = view.notebook.pens[own.notebook.pen];
     play({ do: pen.places.includes(place) ? "unmark" : "mark", places: [place], pawn: pen.pawn });
-  } else if (own.declaring) plan({ pawn: pawn.id, past: place });
+  } else if (own.declaring) play({ plan: pawn.id, past: place });
   else if (pawn?.reach.includes(place)) {
     if (pawn.tap === "move") moveOrChoose(pawn, place, standing.filter((each) => each.tap === "move"));
-    else plan({ pawn: pawn.id, to: place });
-  } else if (pawn?.to && place === pawn.place) plan({ pawn: pawn.id, to: null });
+    else play({ plan: pawn.id, to: place });
+  } else if (pawn?.to && place === pawn.place) play({ plan: pawn.id, to: null });
   else if (standing.length) choose(standing[0]);
   else if (view.asking?.open) change({ asked: place, pawn: null });
 }

@@ -9,17 +9,17 @@ from companion.core.fields import Line
 from companion.core.messages import Words, _, joined, listed
 from companion.frontends.web.page import Json, Page, button
 from companion.games.fuga import busts
-from companion.games.fuga.page import board, police
-from companion.games.fuga.page.plans import Plans
+from companion.games.fuga.page import board, plans, police
+from companion.games.fuga.plans import ChangePlan
 from companion.games.fuga.rules import playback, sentences, signs
 from companion.games.fuga.rules.events import Event
-from companion.games.fuga.rules.naming import SIDE_NAMES, pawn_name
+from companion.games.fuga.rules.naming import pawn_name
 from companion.games.fuga.rules.pieces import CRIMINALS, WOUNDS_TO_WIN, Pawn, Side
 from companion.games.fuga.rules.sentences import Entry
 from companion.games.fuga.rules.stand_ins import player_name
 from companion.games.fuga.rules.view import PoliceView
 from companion.games.fuga.seats import Advice, Command, FugaView
-from companion.match.seats import TABLE, Seat, SeatView
+from companion.match.seats import TABLE, SeatView
 
 # The curtain and its PIN belong to the tablet.
 _COMMANDS = (
@@ -64,21 +64,18 @@ class FugaPage(Page[FugaView]):
     }
 
     def __init__(self) -> None:
-        self._plans, self._pictures = Plans(), board.Pictures()
+        self._pictures = board.Pictures()
         self._entries: dict[int, tuple[Event, list[Json]]] = {}  # by the event's identity
-
-    def seats(self, table: FugaView) -> dict[Seat, Words]:
-        return {side: SIDE_NAMES[side] for side in Side if side not in table.public.setup.computer}
 
     def drawings(self) -> dict[str, Callable[[], bytes]]:
         seen = {f"{pawn}.png": partial(busts.png, pawn, False) for pawn in Pawn}
         return seen | {f"{pawn}-hiding.png": partial(busts.png, pawn, True) for pawn in CRIMINALS}
 
     def move(self, view: FugaView, sent: Line) -> object:
+        if "plan" in sent:
+            fields.only(sent, ("plan", "to", "way", "past"))
+            return ChangePlan(fields.choice(sent["plan"], "plan", CRIMINALS), sent)
         return fields.choice(sent["command"], "command", _COMMANDS) if "command" in sent else sent
-
-    def plan(self, seen: SeatView[FugaView], sent: Line) -> None:
-        self._plans.change(seen.game, sent)
 
     def _logged(self, event: Event) -> list[Json]:
         """Newest first. They are kept, since every view holds the log."""
@@ -91,8 +88,7 @@ class FugaPage(Page[FugaView]):
 
     def show(self, seen: SeatView[FugaView]) -> Json:
         view, public = seen.game, seen.game.public
-        plans = self._plans.shown(view)
-        turns = {**plans, **police.pawns(view)}
+        turns = {**plans.shown(view, seen.draft or {}), **police.pawns(view)}
         hint = view.hint and (sentences.hint_text(view.hint.line) if view.hint.line else view.hint.trouble)
         return {
             "caption": _caption(public),

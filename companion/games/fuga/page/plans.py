@@ -1,93 +1,19 @@
-"""The criminals' half-made moves. Both of their phones see both plans, and nothing else ever does."""
+"""The criminals' plans as their page draws them. Both of their phones see both, and nothing else ever does."""
 
-from dataclasses import dataclass, replace
-
-from companion.core import fields
-from companion.core.errors import Illegal
-from companion.core.fields import Line
-from companion.core.messages import Words, _, listed, ngettext
-from companion.frontends.web.page import NOT_OFFERED, Json, button
-from companion.games.fuga.rules import legal, lines, places, secret, warnings
+from companion.core.messages import Words, _, listed
+from companion.frontends.web.page import Json, button
+from companion.games.fuga.plans import Plan, Plans, current
+from companion.games.fuga.rules import legal, lines, places, warnings
 from companion.games.fuga.rules.naming import ACTION_NAMES, pawn_name
-from companion.games.fuga.rules.pieces import CRIMINALS, Action, Pawn
+from companion.games.fuga.rules.pieces import Action, Pawn
 from companion.games.fuga.rules.secret import CriminalsView
 from companion.games.fuga.seats import FugaView
 
 
-@dataclass(frozen=True)
-class Plan:
-    pawn: Pawn
-    start: str
-    to: str = ""
-    via: tuple[str, ...] = ()  # the places in between, or those with untracked police
-
-    def ways(self, secrets: CriminalsView) -> list[tuple[str, ...]]:
-        """The places in between, for each different set of sightings."""
-        return [way.via for way in secret.ways(secrets, self.pawn, self.to)] if secrets.public.options.tracked else []
-
-    def route(self, secrets: CriminalsView) -> tuple[str, ...]:
-        if not self.to:
-            return ()
-        if secrets.public.options.tracked:
-            return self.start, *self.via, self.to
-        return secrets.route_past(self.pawn, self.to, self.via) or ()
-
-    def sightings(self, secrets: CriminalsView) -> tuple[str, ...]:
-        return secrets.sightings(self.pawn, self.route(secrets), () if secrets.public.options.tracked else self.via)
-
-    def past(self, secrets: CriminalsView, place: str) -> "Plan":
-        """With the place added to `via`, or taken out of it."""
-        options, most = secrets.public.options, secrets.public.options.longest_route - 1
-        if place in self.via:
-            return replace(self, via=tuple(each for each in self.via if each != place))
-        if not options.tracked:
-            if not secrets.route_past(self.pawn, self.to, (*self.via, place)):
-                raise Illegal(_("No route passes all of these places."))
-        elif place in (self.start, self.to):
-            raise Illegal(_("A route visits no place twice."))
-        elif len(self.via) >= most:
-            words = ngettext("A route passes at most {count} place.", "A route passes at most {count} places.", most)
-            raise Illegal(words.format(count=most))
-        return replace(self, via=(*self.via, place))
-
-
-class Plans:
-    """One can be made at any time, so the criminals can think while the police play."""
-
-    def __init__(self) -> None:
-        self._plans: dict[Pawn, Plan] = {}
-
-    def change(self, view: FugaView, sent: Line) -> None:
-        """`to` aims the pawn, or with null drops its plan. `way` takes another route, and `past` a place on it."""
-        if (secrets := view.secrets) is None or view.public.over:
-            raise Illegal(NOT_OFFERED)
-        fields.only(sent, ("pawn", "to", "way", "past"))
-        plan = self._of(secrets, fields.choice(fields.required(sent, "pawn"), "pawn", CRIMINALS))
-        if "to" in sent and sent["to"] in (None, *secrets.destinations(plan.pawn)):
-            plan = Plan(plan.pawn, plan.start, sent["to"] or "")
-        elif "way" in sent and (ways := plan.ways(secrets)):
-            plan = replace(plan, via=ways[fields.number(sent["way"], "way", 0, len(ways) - 1)])
-        elif plan.to and sent.get("past") in view.public.places:
-            plan = plan.past(secrets, sent["past"])
-        else:
-            raise Illegal(NOT_OFFERED)
-        self._plans[plan.pawn] = plan
-
-    def shown(self, view: FugaView) -> dict[Pawn, Json]:
-        if (secrets := view.secrets) is None or view.public.over:
-            return {}
-        return {pawn: _Turn(view, secrets, self._of(secrets, pawn)).shown() for pawn in CRIMINALS}
-
-    def _of(self, secrets: CriminalsView, pawn: Pawn) -> Plan:
-        """What is left of the pawn's plan, now that the game has gone on."""
-        none = Plan(pawn, secrets.pawns[pawn])
-        plan = self._plans.get(pawn, none)
-        if plan.start != none.start or plan.to not in secrets.destinations(pawn):
-            plan = none
-        elif (ways := plan.ways(secrets)) and plan.via not in ways:
-            plan = replace(plan, via=ways[0])
-        self._plans[pawn] = plan
-        return plan
+def shown(view: FugaView, plans: Plans) -> dict[Pawn, Json]:
+    if (secrets := view.secrets) is None or view.public.over:
+        return {}
+    return {pawn: _Turn(view, secrets, plan).shown() for pawn, plan in current(plans, secrets).items()}
 
 
 class _Turn:
@@ -141,7 +67,7 @@ class _Turn:
             return []
         plan = self._plan
         start, end = (
-            button(f"seen:{key}", words, plan={"pawn": plan.pawn, "past": place}, selected=place in plan.via)
+            button(f"seen:{key}", words, {"plan": plan.pawn, "past": place}, selected=place in plan.via)
             for words, key, place in ((_("At the start"), "start", plan.start), (_("At the end"), "end", plan.to))
         )
         between = button("via", _("On the way…"), declaring=_("Tap each place on the way that has police."))
@@ -156,7 +82,7 @@ class _Turn:
             return None
         index = ways.index(self._plan.via)
         words = _("Route {number} of {count}").format(number=index + 1, count=len(ways))
-        return button("route", words, plan={"pawn": self._pawn, "way": (index + 1) % len(ways)})
+        return button("route", words, {"plan": self._pawn, "way": (index + 1) % len(ways)}, repeats=True)
 
     def _pass_button(self) -> Json | None:
         if Action.APPEAR in self._actions:

@@ -21,8 +21,7 @@ from companion.games.thieves.rules.state import State
 from companion.games.thieves.views import present
 from companion.games.thieves.views.tale import tale
 from companion.games.thieves.views.view import View, player_seat
-from companion.match.jobs import Runner
-from companion.match.match import Match, Proposal
+from companion.match.match import Match, Proposal, Runner
 from companion.match.seats import TABLE, Seat
 from companion.records.open_record import OpenRecord
 from companion.records.timeline import Checkpoint
@@ -35,7 +34,8 @@ _LIT_FOR = 12.0  # seconds after a player's arm has left the box
 class FollowedMatch(Match[State, FollowedView]):
     def __init__(self, record: OpenRecord[State], runner: Runner, dice: Random) -> None:
         super().__init__(record, runner, dice)
-        self.seats = (TABLE, *map(player_seat, range(len(record.state.players))))
+        self.seat_names = {player_seat(index): name for index, name in enumerate(record.state.setup.names)}
+        self.seats = (TABLE, *self.seat_names)
         self._follower = Follower()
         self._watching: bool | None = None
         self._playing: tuple[int, float] | None = None  # a seat, and when it last reached for the box

@@ -9,15 +9,16 @@ from companion.core.errors import Illegal
 from companion.core.fields import Line
 from companion.core.game import LEFT
 from companion.core.messages import Words, _
-from companion.frontends.web.page import NOT_OFFERED, Json, Page, button
+from companion.frontends.web.page import Json, Page, button
 from companion.games.thieves.following.view import FollowedView
 from companion.games.thieves.rules.cards import ROLES, Role
 from companion.games.thieves.rules.gems import NO_GEMS, Cushion, Gem, Gems
 from companion.games.thieves.rules.lines import cushions_line
 from companion.games.thieves.rules.stages import Depth, Stage
 from companion.games.thieves.rules.words import gem_name, gems_text, role_name, role_rule
-from companion.games.thieves.views.view import PlayerView, View, player_seat
-from companion.match.seats import Seat, SeatView
+from companion.games.thieves.views.view import PlayerView, View
+from companion.match.match import NOT_OFFERED
+from companion.match.seats import SeatView
 
 Count = Annotated[int, forms.between(0, 99)]
 
@@ -58,9 +59,6 @@ class ThievesPage(Page[View | FollowedView]):
         "tooLarge": _("That photo is too large. Take it at a lower resolution."),
         "cushion": _("Cushion {number}"),
     }
-
-    def seats(self, table: View | FollowedView) -> dict[Seat, Words]:
-        return {player_seat(index): player.name for index, player in enumerate(_plain(table).players)}
 
     def show(self, seen: SeatView[View | FollowedView]) -> Json:
         view = _plain(seen.game)

@@ -1,4 +1,4 @@
-"""What covers the game: the curtain, its PIN pad, the card to show the table, a question, and the last panel."""
+"""What covers the game: the curtain, its PIN pad, the card to show the table, and the last panel."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -32,7 +32,6 @@ from companion.games.fuga.screens.play.curtain import FOR_THE_CARD
 from companion.games.fuga.screens.scenes import Scene
 from companion.games.fuga.screens.widgets import pin_pad
 from companion.games.fuga.seats import FugaView
-from companion.match.seats import Consent
 
 HOLD_SECONDS = 0.7
 
@@ -131,20 +130,6 @@ def drawn_curtain(view: PoliceView, lift: Action, back: Action, notice: Words) -
 def pin_question(entered: Callable[[str], object], back: Action, forgot: Action) -> Widget:
     buttons = Button(_("Back to the public view"), back, "public"), Button(_("We forgot the PIN"), forgot, "forgot")
     return Scene(_title(_("The criminals’ PIN"), 44), pin_pad(entered), space(), _foot(*buttons))
-
-
-def question(consent: Consent, solo: bool, agree: Callable[[Side], object], decline: Action) -> Widget:
-    """Both sides read it, so nothing else is on the screen."""
-    answers = []
-    for side, words in ((Side.CRIMINALS, _("The criminals agree")), (Side.POLICE, _("The police agree"))):
-        waiting = side in consent.waiting
-        if waiting or not solo:
-            action, key = partial(agree, side) if waiting else None, f"consent:{side}"
-            answers.append(
-                Button(_("Undo") if solo else words, action, key, icon="" if waiting else "check", selected=not waiting)
-            )
-    step, cancel = _captions([Entry(0, "note", consent.label)], Cutouts()), Button(_("Cancel"), decline, "cancel")
-    return Scene(_title(consent.question), step, _foot(*answers), _foot(cancel))
 
 
 def _captions(entries: Sequence[Entry], cutouts: Cutouts) -> Widget:

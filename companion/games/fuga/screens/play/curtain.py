@@ -49,11 +49,7 @@ class Curtain:
         self.touched()
         screen.sit(Side.CRIMINALS if stage is Stage.SECRET else Side.POLICE)
         if stage is Stage.PUBLIC and not screen.seen.consent:
-            self.submit_for(Side.CRIMINALS, Command.DROP_CURTAIN)
-
-    def submit_for(self, side: Side, move: object) -> None:
-        """Both sides share the tablet, so either can answer on it."""
-        self._screen.match.submit(side, move, self._screen.match.view(side).version)
+            screen.submit(Command.DROP_CURTAIN, Side.CRIMINALS)
 
     def shut(self) -> None:
         if self.in_use and self.stage is not Stage.PUBLIC:
@@ -98,7 +94,7 @@ class Curtain:
         if self._screen.view.pin is Pin.ASKED and not pin:
             self.go(Stage.PIN)
         else:
-            self.submit_for(Side.CRIMINALS, LiftCurtain(pin))
+            self._screen.submit(LiftCurtain(pin), Side.CRIMINALS)
             self.go(Stage.SECRET)
             if self._for_phones:
                 self._for_phones = False

@@ -30,10 +30,11 @@ from companion.games.fuga.screens.play.curtain import Curtain, Stage
 from companion.games.fuga.screens.play.display import SeatDisplay
 from companion.games.fuga.screens.play.panel import SeatPanel
 from companion.games.fuga.screens.playback import PlaybackScreen, Rematch
+from companion.games.fuga.screens.scenes import Scene
 from companion.games.fuga.screens.widgets import ask_pin, icon_button
 from companion.games.fuga.seats import AgreeWithPin, Command, FugaView, Pin, Undone
 from companion.match.match import Match
-from companion.match.seats import TABLE, Agree, Decline, Redo, Seat, Undo, Update
+from companion.match.seats import TABLE, Redo, Seat, Undo, Update
 
 
 class Banner(Drawn):
@@ -61,6 +62,7 @@ class PlayScreen(GameScreen[FugaView]):
         view = match.view(TABLE).game
         super().__init__(match, Side.CRIMINALS if set(view.public.setup.computer) == {Side.POLICE} else Side.POLICE)
         self._rematch, self.curtain = rematch, Curtain(self)
+        self.shared_by = tuple(Side) if self.curtain.in_use else ()
         saved = maps.load(view.seating.board)
         self._panels: dict[Seat, SeatPanel] = {}
         for side in Side if self.curtain.in_use else [self.seen.seat]:
@@ -133,14 +135,14 @@ class PlayScreen(GameScreen[FugaView]):
     def body(self) -> Widget:
         layout_of = kept(SeatPanel.build)
         return Part(
-            lambda: self.panel or (self.curtain.stage, self.seen.consent, self.view.public),
+            lambda: self.panel or (self.curtain.stage, bool(self.seen.consent), self.view.public),
             lambda _face: layout_of(self.panel) if self.panel else self._cover(),
         )
 
     def _cover(self) -> Widget:
         curtain, view = self.curtain, self.view.public
         if self.seen.consent:
-            return covers.question(self.seen.consent, not curtain.in_use, self._agree, self.back)
+            return Scene()  # both sides read the question, so nothing else is on the screen
         if view.over:
             return covers.last_panel(view, self._last_buttons())
         if curtain.stage is Stage.CURTAIN:
@@ -152,16 +154,11 @@ class PlayScreen(GameScreen[FugaView]):
             return covers.hand_back(self.view, self._cutouts, curtain.shut)
         return covers.card(curtain.card, self.view, self._cutouts, curtain.lift, curtain.shut)
 
-    def _agree(self, side: Side) -> None:
-        def with_pin(pin: str) -> None:
-            self.curtain.submit_for(side, AgreeWithPin(pin))
-
-        if side is Side.POLICE:
-            self.curtain.submit_for(side, Agree())
-        elif self.view.pin is Pin.ASKED:
-            ask_pin(self.shell, _("The criminals’ PIN"), with_pin)
+    def choose(self, key: str) -> None:
+        if key == f"agree:{Side.CRIMINALS}" and self.view.pin is Pin.ASKED:
+            ask_pin(self.shell, _("The criminals’ PIN"), lambda pin: self.submit(AgreeWithPin(pin), Side.CRIMINALS))
         else:
-            with_pin("")
+            super().choose(key)
 
     def _forgot_pin(self) -> None:
         if not self.phones.seated(Side.CRIMINALS):
@@ -237,9 +234,7 @@ class PlayScreen(GameScreen[FugaView]):
         return Button(_("Concede"), ask, "concede", icon="close") if self.view.may_correct else None
 
     def back(self) -> None:
-        if self.seen.consent:
-            self.curtain.submit_for(Side(self.seen.consent.asker), Decline())
-        elif self.panel and self.panel.display.tool:
+        if self.panel and self.panel.display.tool:
             self.panel.display.use(None)
         elif self.curtain.in_use and self.curtain.stage is not Stage.PUBLIC:
             self.curtain.shut()
