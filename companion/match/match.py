@@ -259,11 +259,12 @@ class Match(ABC, Generic[State, View]):
                 return
         raise Illegal(_("That question is not yours to answer."))
 
-    def _consent_question(self, seat: Seat, consent: Consent) -> Question:
+    def _consent_question(self, seat: Seat, consent: Consent, needs: Sequence[Seat]) -> Question:
         waiting = _("Waiting for: {names}").format(names=listed(self.seat_names[each] for each in consent.waiting))
         choices = [Choice(CANCEL, _("Cancel"), Decline())] if seat in (consent.asker, *consent.waiting) else []
-        if seat in consent.waiting:
-            choices.append(Choice(f"agree:{seat}", _("Agree"), Agree(), main=True))
+        if seat in needs:  # it stays once it has been chosen, so that the other buttons keep their places
+            agreed = seat not in consent.waiting
+            choices.append(Choice(f"agree:{seat}", _("Agree"), None if agreed else Agree(), main=not agreed))
         return Question(consent.question, (consent.label, waiting), tuple(choices))
 
     # Staleness.
@@ -319,8 +320,8 @@ class Match(ABC, Generic[State, View]):
         if before and draft is not None and draft is before.draft and view != before.game:
             draft = self._drafts[seat] = self._kept_draft(draft, view)
         exchange = self._exchange(seat, view, draft)
-        if consent:
-            exchange = replace(exchange, question=self._consent_question(seat, consent))
+        if self._asked:
+            exchange = replace(exchange, question=self._consent_question(seat, self._asked[0], self._asked[1].needs))
         undo, redo = (proposal.label if proposal else None for proposal in (self._undo(seat), self._redo(seat)))
         return SeatView(seat, before.version if before else 0, view, draft, exchange, undo, redo, consent)
 

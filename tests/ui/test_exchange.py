@@ -2,8 +2,9 @@
 
 import pytest
 
+from companion.demo.driver import Finger
 from companion.frontends.kivy.kit.screen import GameScreen
-from tests.ui.fuga_helpers import BOTH_HIDE, header, line
+from tests.ui.fuga_helpers import BOTH_HIDE, begin, header, line
 from tests.which_hand.match import GUESSER, HIDER
 
 
@@ -52,6 +53,16 @@ def test_both_sides_of_fuga_agree_on_one_tablet_as_on_their_phones(side_by_side)
     both.tap("criminals", "agree:criminals", shows=["Waiting for: Police"])
     both.tap("police", "agree:police")
     assert both.served.lines()[-1]["do"] == "taken_back"
+
+
+def test_two_fingers_that_agree_at_the_same_moment_both_count(app):
+    game = begin(app, *BOTH_HIDE, line("investigate", "ginko"))
+    app.tap("undo")
+    fingers = [Finger(each.to_window(*each.center)) for each in map(app.find, ("agree:criminals", "agree:police"))]
+    for finger in fingers:
+        finger.lift()
+        app.settle()
+    assert not app.shell.dialogs and "taken_back" in game.path.read_text()
 
 
 def test_a_second_tap_does_not_land_on_what_a_move_has_brought(both):

@@ -36,6 +36,7 @@ class Dialog(Drawn, AnchorLayout):
         firm: bool = False,
     ) -> None:
         super().__init__()
+        self.title = title
         self._covered = self._above = 0.0
         self.on_close: Action = lambda: None
         self.on_outside: Action = (lambda: None) if firm else self.close

@@ -14,9 +14,9 @@ from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.dialogs import Dialog
 from companion.frontends.kivy.kit.layout import column, grid, lay_out, row, short
-from companion.frontends.kivy.kit.page import Page, Part, live
+from companion.frontends.kivy.kit.page import Page, Part, catch_up, live
 from companion.frontends.kivy.kit.text import Paragraph, Text
-from companion.frontends.kivy.kit.theme import BUTTON, TARGET
+from companion.frontends.kivy.kit.theme import BUTTON, LARGE, TARGET
 from companion.frontends.kivy.shell import Shell
 from companion.match.seats import CANCEL, TABLE, Choice, Choose, Exchange, Question, Seat, SeatView, Update, View
 
@@ -109,7 +109,7 @@ class GameScreen(Screen, Generic[View]):
         self.seen: SeatView[View] = match.view(seat)
         self._unwatch = match.watch(seat, self._receive)
         self._opening = True
-        self._asking: tuple[Question, Dialog] | None = None
+        self._asking: Dialog | None = None
 
     @property
     def view(self) -> View:
@@ -135,8 +135,10 @@ class GameScreen(Screen, Generic[View]):
 
     def choose(self, key: str) -> None:
         """Sends a choice back, for the seat that it is offered to."""
-        offered = (seen.seat for seen in self._answering() if seen.exchange.move_of(key) is not None)
-        self.submit(Choose(key), next(offered, None))
+        self.submit(Choose(key), self._offered_to(key))
+
+    def _offered_to(self, key: str) -> Seat | None:
+        return next((seen.seat for seen in self._answering() if seen.exchange.move_of(key) is not None), None)
 
     def title(self) -> Words:
         return self.seen.exchange.prompt
@@ -175,15 +177,21 @@ class GameScreen(Screen, Generic[View]):
     def update(self) -> None:
         super().update()
         question = self._question() if self.parent else None
-        if self._asking and (self._asking[0] != question or self._asking[1] not in self.shell.dialogs):
-            self._asking[1].close()
-            self._asking = None
-        if question and not self._asking:
-            text = (Paragraph(each, theme.LARGE, align="center") for each in question.text)
-            dialog = Dialog(question.title, *text, footer=self._buttons(question.choices), width=780, firm=True)
-            cancels = any(choice.key == CANCEL for choice in question.choices)
-            dialog.on_back = partial(self.choose, CANCEL) if cancels else self.back
-            self._asking = question, self.shell.dialogs.open(dialog)
+        if self._asking and (not question or self._asking.title != question.title):
+            self._asking.close()
+        if question and self._asking in self.shell.dialogs:
+            catch_up(self._asking)  # the same dialog, so that a second finger that is on its way still counts
+        elif question:
+            self._asking = self.shell.dialogs.open(self._ask(question.title))
+
+    def _ask(self, title: Words) -> Dialog:
+        def text(question: Question | None) -> Widget | None:
+            return question and column(*(Paragraph(each, LARGE, align="center") for each in question.text), tight=True)
+
+        buttons = Part(self._question, lambda question: question and self._buttons(question.choices))
+        dialog = Dialog(title, Part(self._question, text), footer=buttons, width=780, firm=True)
+        dialog.on_back = lambda: self.choose(CANCEL) if self._offered_to(CANCEL) else self.back()
+        return dialog
 
     def changed(self, update: Update[View]) -> None:
         """For sounds, motion and dialogs. `seen` is the new view already, and the widgets are updated afterwards."""

@@ -88,7 +88,8 @@ class PlayScreen(GameScreen[FugaView]):
         self.curtain.changed(update)
         if self.seen.consent:
             self.shell.clear_toast()
-        if update.before.consent and Side.CRIMINALS not in (self.seen.consent.waiting if self.seen.consent else ()):
+        waiting = self.seen.consent.waiting if self.seen.consent else ()
+        if update.before.consent and update.before.game.pin is Pin.ASKED and Side.CRIMINALS not in waiting:
             self.shell.dialogs.close_all()  # the PIN pad, however the question was answered
         if self.view.public.over and (last := comic.climax(update.events, self.view)):
             comic.flash(
