@@ -12,12 +12,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from companion.devices.dock.bench.board import Board
-from companion.devices.dock.bench.run import SETTLE_MS, Rig, simulate
+from companion.devices.dock.bench import SETTLE_MS, Board, Rig, simulate
 from companion.devices.dock.events import Fell, Opened
-from companion.devices.dock.frames import Deframer, frame
-from companion.devices.dock.image import image_path, read_image
-from companion.devices.dock.layout import BEAMS
+from companion.devices.dock.firmware import image_path, read_image
+from companion.devices.dock.protocol import Deframer, frame
+from companion.devices.dock.sensors import BEAMS
 from tests.dock.fuzz import build_decoder, damage, traffic
 from tests.dock.messy import MessyPlay, block, closed, knock, scenario, verdicts
 

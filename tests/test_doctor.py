@@ -11,8 +11,7 @@ import pytest
 
 from companion.core.messages import _
 from companion.devices import cameras, speech
-from companion.devices.dock import link
-from companion.devices.dock import settings as dock_settings
+from companion.devices.dock import link, sensors
 from companion.devices.dock.ports import PortInfo, SerialPorts
 from companion.frontends import doctor
 from companion.records.settings import Settings
@@ -72,7 +71,7 @@ def test_each_state_of_the_camera_has_its_advice(pictures, found, monkeypatch):
 
 def test_a_port_is_opened_only_if_the_owner_uses_the_dock(board):
     assert ("switch the dock on" in words(doctor.dock()), board) == (True, [])
-    dock_settings.save(dock_settings.DockSettings(on=True))
+    sensors.save_settings(sensors.DockSettings(on=True))
     assert (doctor.dock().state, board) == ("trouble", ["COM7"])
 
 
@@ -110,7 +109,7 @@ def test_nothing_leaves_the_device_and_nothing_private_is_in_the_report(tmp_path
     home = tmp_path / "Ada"
     monkeypatch.setenv("COMPANION_HOME", str(home))
     Settings().set("camera_stream", "http://Ada:hunter2@127.0.0.1:9/video")
-    dock_settings.save(dock_settings.DockSettings(on=True, port="socket://127.0.0.1:9"))
+    sensors.save_settings(sensors.DockSettings(on=True, port="socket://127.0.0.1:9"))
     if broken:
         (home / "settings.json").write_text('{"format": "Ada"}')
         (home / "dock.json").write_text(json.dumps({"format": 1, "on": "Ada"}))

@@ -62,9 +62,9 @@ def test_the_wheel_holds_every_module_but_training_and_nothing_else(installed):
 def test_the_installed_app_draws_its_screens_away_from_the_checkout(installed, tmp_path):
     program = """
 import sys
-import companion.frontends.cli, companion.devices.dock.image
+import companion.frontends.cli, companion.devices.dock.firmware
 assert companion.frontends.cli.__file__.startswith(sys.argv[1])
-assert companion.devices.dock.image.image_path().is_relative_to(sys.argv[1])
+assert companion.devices.dock.firmware.image_path().is_relative_to(sys.argv[1])
 companion.frontends.cli.main(["demo", "--scene", "home", "--size", "1024x600", "--screenshots", "shots"])
 """
     environment = os.environ | {"PYTHONPATH": str(installed)}

@@ -20,7 +20,7 @@ MOST_BYTES = 2_000_000
 
 def _filmed(scene: str) -> list[tuple[Image.Image, int]]:
     """Each picture with its number of frames, from the scene's first shot on."""
-    from companion.demo.filming import Filmer
+    from companion.demo.film import FilmingDriver
 
     runs: list[tuple[Image.Image, int]] = []
     last, shots = None, []
@@ -32,7 +32,7 @@ def _filmed(scene: str) -> list[tuple[Image.Image, int]]:
             runs.append((small, count + 1))
             last = image
 
-    with scratch_home(), contextlib.closing(Filmer(record)) as filmer:
+    with scratch_home(), contextlib.closing(FilmingDriver(record)) as filmer:
         filmer.on_shot = shots.append
         SCENES[scene](filmer)
     return runs

@@ -6,7 +6,7 @@ from functools import partial
 from benchmarks.inputs.tally import PLAY, SCORE, Tally, check
 from companion.core.fields import Line
 from companion.demo.driver import Driver
-from companion.devices.dock import settings as dock_settings
+from companion.devices.dock import sensors
 from companion.frontends.kivy.recent import remember_players
 from companion.games.thieves.actions import Counted
 from companion.games.thieves.demo import camera, following
@@ -115,7 +115,7 @@ def turn_by_turn(driver: Driver, tally: Tally, seed: int, depth: Depth, watched:
 def docked(driver: Driver, tally: Tally, seed: int, depth: Depth) -> None:
     game = list(_game(seed))
     with plugged_in() as cable:
-        dock_settings.save(dock_settings.DockSettings(on=True, port=cable.port))
+        sensors.save_settings(sensors.DockSettings(on=True, port=cable.port))
         _start(driver, depth)
         table, tally.part = DockTable(driver, cable, [line for line, _state in game]), PLAY
         table.wait_for("Dock")

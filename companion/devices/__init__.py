@@ -1,1 +1,1 @@
-"""The dock, and what Android does differently."""
+"""The dock, cameras, photos, speech and lettering, and what Android does differently."""

@@ -217,7 +217,7 @@ def demo(
     if fit:
         _check_fit(scenes or tuple(SCENES), language, text_size)
         return
-    from companion.demo.mp4 import recording
+    from companion.demo.film import recording
 
     with recording(film, SIZES[size]) if film else nullcontext() as record:
         for scene in scenes or SCENES:

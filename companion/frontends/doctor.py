@@ -27,8 +27,7 @@ from companion.core.language import LANGUAGES
 from companion.core.messages import Message, Words, _, joined, listed
 from companion.devices import cameras, speech
 from companion.devices.android import on_android
-from companion.devices.dock import link, ports
-from companion.devices.dock import settings as dock_settings
+from companion.devices.dock import link, ports, sensors
 from companion.frontends.kivy.camera import choice
 from companion.frontends.kivy.graphics import advice as graphics_advice
 from companion.frontends.web.addresses import EVERY_ADDRESS, LOOPBACK, addresses
@@ -251,7 +250,7 @@ def dock() -> Finding:
     usb = [port for port in link.system_ports().list() if port.vendor is not None]
     facts = tuple(f"USB serial port {port.vendor:04X}:{port.product or 0:04X}" for port in usb)
     try:
-        settings = dock_settings.load()
+        settings = sensors.load_settings()
     except Refusal as refusal:
         return Finding("trouble", refusal.reason, _("Set the dock up again in the settings."), facts)
     if settings.on and "://" in (settings.port or ""):

@@ -1,4 +1,4 @@
-/* A Nano in simavr, wired to the modelled electronics. It is a shared library: companion/devices/dock/bench drives it. */
+/* A Nano in simavr, wired to the modelled electronics. It is a shared library: companion/devices/dock/bench.py drives it. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>

@@ -10,7 +10,7 @@
 #define CHANNELS 16
 #define PIEZOS 2
 
-/* What the play does to the dock, and how well it was built. companion/devices/dock/bench/board.py mirrors this layout. */
+/* What the play does to the dock, and how well it was built. companion/devices/dock/bench.py mirrors this layout. */
 struct world {
     double ambient, noise;
     double beam_signal[BEAMS];

@@ -3,8 +3,8 @@
 import subprocess
 from pathlib import Path
 
-from companion.devices.dock.frames import frame
-from companion.devices.dock.image import firmware_folder
+from companion.devices.dock.firmware import firmware_folder
+from companion.devices.dock.protocol import frame
 
 AWKWARD = b"\x7e\x7d\x5e\x5d\x00\xff"
 

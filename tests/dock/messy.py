@@ -4,11 +4,10 @@ import json
 import random
 
 from companion.devices.dock import events
-from companion.devices.dock.bench.scenario import Cover, Place, read_scenario
-from companion.devices.dock.interpreter import Interpreter
-from companion.devices.dock.layout import BEAMS, CORNERS, POLES, SIDES
-from companion.devices.dock.messages import Beams, Field, Heartbeat, Knock, Snapshot
-from companion.devices.dock.thresholds import Thresholds
+from companion.devices.dock.bench import BlockBeams, SetMagnet, read_scenario
+from companion.devices.dock.events import Interpreter
+from companion.devices.dock.protocol import Beams, HallLevels, Heartbeat, Knock, Snapshot
+from companion.devices.dock.sensors import BEAMS, CORNERS, POLES, SIDES, Thresholds
 
 
 def block(ms, beams, length):
@@ -147,10 +146,10 @@ def interpret(lines):
     sensed = [(-1, Snapshot(frozenset())), (-1, _field(("north-east", "north")))]
     layers = dict.fromkeys(BEAMS, 0)
     for index, (ms, change) in enumerate(changes):
-        if isinstance(change, Cover):
+        if isinstance(change, BlockBeams):
             for beam in change.beams:
                 layers[beam] += change.layers
-        elif isinstance(change, Place):
+        elif isinstance(change, SetMagnet):
             sensed.append((ms, _field(change.magnet)))
         elif isinstance(change, Knock):
             sensed.append((ms, change))
@@ -163,4 +162,4 @@ def interpret(lines):
 
 def _field(placed):
     pull = 0.24 if placed and placed[1] == "north" else -0.24
-    return Field(tuple(0.5 + pull * bool(placed and corner == placed[0]) for corner in CORNERS))
+    return HallLevels(tuple(0.5 + pull * bool(placed and corner == placed[0]) for corner in CORNERS))

@@ -3,8 +3,7 @@
 import contextlib
 import time
 
-from companion.devices.dock.bench.board import Board
-from companion.devices.dock.bench.cable import Cable
+from companion.devices.dock.bench import Board, Cable
 
 GIVE_UP_SECONDS = 60
 

@@ -59,7 +59,7 @@ def usb(monkeypatch):
     monkeypatch.setitem(sys.modules, "usb4a", SimpleNamespace(usb=usb))
     monkeypatch.setitem(sys.modules, "usbserial4a", SimpleNamespace(serial4a=serial4a))
     monkeypatch.setitem(sys.modules, "usbserial4a.cdcacmserial4a", SimpleNamespace(CdcAcmSerial=usb.opener("cdc")))
-    monkeypatch.setenv("ANDROID_ARGUMENT", "")
+    monkeypatch.setattr(sys, "getandroidapilevel", lambda: 24, raising=False)
     yield usb
     sys.modules.pop("companion.devices.dock.android")
 

@@ -2,17 +2,11 @@
 
 import pytest
 
-from companion.devices.dock import messages
-from companion.devices.dock.bench.board import Board
-from companion.devices.dock.bench.run import Rig
-from companion.devices.dock.check.beams import BeamStep
-from companion.devices.dock.check.guide import Check
-from companion.devices.dock.check.magnets import MagnetStep
-from companion.devices.dock.check.piezos import PiezoStep
-from companion.devices.dock.frames import frame
-from companion.devices.dock.layout import CORNERS, Magnet
-from companion.devices.dock.messages import Knock
-from companion.devices.dock.thresholds import Thresholds
+from companion.devices.dock import protocol
+from companion.devices.dock.bench import Board, Rig
+from companion.devices.dock.check import BeamCheck, GuidedCheck, MagnetCheck, PiezoCheck
+from companion.devices.dock.protocol import Knock, frame
+from companion.devices.dock.sensors import CORNERS, Magnet, Thresholds
 
 
 @pytest.fixture
@@ -23,7 +17,7 @@ def rig():
 
 def watch(rig, step, readings=8):
     for _ in range(readings):
-        rig.board.write(frame(messages.PROBE))
+        rig.board.write(frame(protocol.PROBE))
         rig.play([], 12)
         step.see(rig.session.readings)
 
@@ -43,7 +37,7 @@ def follow(rig, step, obey):
 
 
 def beams(rig):
-    return follow(rig, BeamStep(), lambda beam: rig.board.block([beam]))
+    return follow(rig, BeamCheck(), lambda beam: rig.board.block([beam]))
 
 
 def magnets(rig, stray=0.0, second_pole="south"):
@@ -52,7 +46,7 @@ def magnets(rig, stray=0.0, second_pole="south"):
         rig.board.world.hall[1 if corner != CORNERS[1] else 0] += stray
 
     rig.board.place(None)
-    return follow(rig, MagnetStep(), stand)
+    return follow(rig, MagnetCheck(), stand)
 
 
 def test_good_beams_set_a_threshold_from_the_weakest(rig):
@@ -101,7 +95,7 @@ def test_faults_of_the_magnets_are_named(rig):
 
 
 def piezos(gem, bump):
-    step = PiezoStep()
+    step = PiezoCheck()
     step.begin()
     for index, knock in enumerate([gem] * 5 + [bump] * 3):
         step.hear(2000 * index, Knock(*knock))
@@ -134,7 +128,7 @@ def test_faults_of_the_piezos_are_named(gem, bump, fault):
 
 
 def test_skipped_parts_keep_their_thresholds():
-    check = Check(Thresholds(beam=0.2, gem=0.3))
+    check = GuidedCheck(Thresholds(beam=0.2, gem=0.3))
     while check.step:
         check.skip()
     assert check.thresholds == Thresholds(beam=0.2, gem=0.3)

@@ -7,10 +7,9 @@ import pytest
 from click.testing import CliRunner
 
 from companion.core.errors import Refusal
-from companion.devices.dock import settings as dock_settings
-from companion.devices.dock.bench.build import build
-from companion.devices.dock.settings import DockSettings
-from companion.devices.dock.thresholds import Thresholds
+from companion.devices.dock import sensors
+from companion.devices.dock.bench import build
+from companion.devices.dock.sensors import DockSettings, Thresholds
 from companion.frontends.cli import main
 from tests.dock.messy import closed
 
@@ -96,28 +95,28 @@ def test_watch_gives_up_on_a_port_that_is_not_there(tmp_path):
 
 
 def test_settings_start_off_and_are_kept():
-    assert not dock_settings.load().on
+    assert not sensors.load_settings().on
     settings = DockSettings(True, "COM3", Thresholds(gem=0.07, hall_rest=(0.4, 0.5, 0.6, 0.5)))
-    dock_settings.save(settings)
-    assert dock_settings.load() == settings
+    sensors.save_settings(settings)
+    assert sensors.load_settings() == settings
 
 
 @pytest.mark.parametrize(
     "stored", ["{", '{"format": 1, "port": 3}', '{"format": 1, "thresholds": {"hall_rest": [0.5]}}']
 )
 def test_damaged_settings_are_named_and_can_be_replaced(stored):
-    dock_settings.save(DockSettings())
-    dock_settings.settings_path().write_text(stored)
+    sensors.save_settings(DockSettings())
+    sensors.settings_path().write_text(stored)
     with pytest.raises(Refusal, match=r"dock\.json"):
-        dock_settings.load()
-    dock_settings.save(DockSettings(on=True))
-    assert dock_settings.load().on
+        sensors.load_settings()
+    sensors.save_settings(DockSettings(on=True))
+    assert sensors.load_settings().on
 
 
 def test_newer_settings_are_left_untouched():
-    dock_settings.save(DockSettings())
-    dock_settings.settings_path().write_text('{"format": 2}')
-    for use in (dock_settings.load, lambda: dock_settings.save(DockSettings())):
+    sensors.save_settings(DockSettings())
+    sensors.settings_path().write_text('{"format": 2}')
+    for use in (sensors.load_settings, lambda: sensors.save_settings(DockSettings())):
         with pytest.raises(Refusal, match="newer"):
             use()
-    assert dock_settings.settings_path().read_text() == '{"format": 2}'
+    assert sensors.settings_path().read_text() == '{"format": 2}'

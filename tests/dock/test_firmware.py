@@ -4,13 +4,11 @@ import random
 
 import pytest
 
-from companion.devices.dock import messages
-from companion.devices.dock.bench.board import Board
-from companion.devices.dock.bench.run import Rig, simulate
+from companion.devices.dock import protocol
+from companion.devices.dock.bench import Board, Rig, simulate
 from companion.devices.dock.events import Fell, Opened, Pressed
-from companion.devices.dock.frames import frame
-from companion.devices.dock.layout import BEAMS, CORNERS, POLES
-from companion.devices.dock.thresholds import Thresholds
+from companion.devices.dock.protocol import frame
+from companion.devices.dock.sensors import BEAMS, CORNERS, POLES, Thresholds
 from tests.dock.fuzz import damage, traffic
 from tests.dock.messy import MessyPlay, block, closed, knock, magnet, scenario, verdicts
 
@@ -126,7 +124,7 @@ def test_thresholds_come_from_the_host(rig):
 def test_live_readings(rig):
     rig.board.block([BEAMS[5]])
     rig.play([], 20)
-    rig.board.write(frame(messages.PROBE))
+    rig.board.write(frame(protocol.PROBE))
     rig.play([], 20)
     readings = rig.session.readings
     expected = [0.02 if index == 5 else signal for index, signal in enumerate(rig.board.world.beam_signal)]

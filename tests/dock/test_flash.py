@@ -10,8 +10,7 @@ import pytest
 from click.testing import CliRunner
 
 from companion.core.errors import Refusal
-from companion.devices.dock.flash import choose_port
-from companion.devices.dock.image import image_path, read_image
+from companion.devices.dock.firmware import choose_port, image_path, read_image
 from companion.devices.dock.ports import PortInfo
 from companion.frontends.cli import main
 

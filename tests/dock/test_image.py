@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from companion.devices.dock.bench.run import simulate
-from companion.devices.dock.image import firmware_folder, image_path, read_image
+from companion.devices.dock.bench import simulate
+from companion.devices.dock.firmware import firmware_folder, image_path, read_image
 from tests.dock.messy import MessyPlay, scenario, verdicts
 
 STALE = "Run “make -C firmware ship” and commit dock.hex and dock.stamp."

@@ -1,10 +1,8 @@
 import pytest
 
-from companion.devices.dock.events import Closed, Lifted, Missed, Placed
-from companion.devices.dock.interpreter import STUCK_MS, Interpreter
-from companion.devices.dock.layout import Beam, Magnet
-from companion.devices.dock.messages import Beams, Field, Heartbeat, Snapshot
-from companion.devices.dock.thresholds import Thresholds
+from companion.devices.dock.events import STUCK_MS, Closed, Interpreter, Lifted, Missed, Placed
+from companion.devices.dock.protocol import Beams, HallLevels, Heartbeat, Snapshot
+from companion.devices.dock.sensors import Beam, Magnet, Thresholds
 from tests.dock.messy import MessyPlay, block, closed, interpret, knock, magnet, printed, ring, verdicts
 
 EAST, ABOVE, FAR = Beam(2, "east"), Beam(1, "east"), Beam(3, "west")
@@ -152,19 +150,19 @@ def test_a_drawer_that_stays_open_through_a_restart_is_reported_once():
 
 
 def test_a_move_during_a_restart_is_left_to_the_players():
-    start, before, after = Snapshot(frozenset()), Field((0.7, 0.5, 0.5, 0.5)), Field((0.5, 0.3, 0.5, 0.5))
-    assert feed((0, start), (0, before), (9, start), (9, after), (50, Field((0.5,) * 4))) == [
+    start, before, after = Snapshot(frozenset()), HallLevels((0.7, 0.5, 0.5, 0.5)), HallLevels((0.5, 0.3, 0.5, 0.5))
+    assert feed((0, start), (0, before), (9, start), (9, after), (50, HallLevels((0.5,) * 4))) == [
         Missed("restart"),
         Lifted(Magnet("south-east", "south")),
     ]
 
 
 def test_a_box_without_magnets_still_has_drawers():
-    assert feed((0, Field((0.5,) * 4)), (100, beams(EAST)), (900, beams()), (1300, Heartbeat())) == [
+    assert feed((0, HallLevels((0.5,) * 4)), (100, beams(EAST)), (900, beams()), (1300, Heartbeat())) == [
         Closed(EAST, False)
     ]
 
 
 def test_a_magnet_near_the_threshold_does_not_flicker():
-    fields = [(ms, Field((level, 0.5, 0.5, 0.5))) for ms, level in enumerate([0.7, 0.57, 0.59, 0.52, 0.57])]
+    fields = [(ms, HallLevels((level, 0.5, 0.5, 0.5))) for ms, level in enumerate([0.7, 0.57, 0.59, 0.52, 0.57])]
     assert feed(*fields) == [Lifted(Magnet("north-east", "north"))]

@@ -10,10 +10,10 @@ import serial
 
 from companion.devices.dock import link as link_module
 from companion.devices.dock.events import Closed, Missed, Pressed, Unsure
-from companion.devices.dock.frames import frame
-from companion.devices.dock.layout import Beam
 from companion.devices.dock.link import Link, Timeouts
 from companion.devices.dock.ports import PortInfo, SerialPorts, explain
+from companion.devices.dock.protocol import frame
+from companion.devices.dock.sensors import Beam
 from tests.dock.messy import block, scenario
 from tests.dock.plugged import plugged_in, until
 

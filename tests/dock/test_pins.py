@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from companion.devices.dock import messages
-from companion.devices.dock.frames import frame
-from companion.devices.dock.image import firmware_folder
-from companion.devices.dock.layout import BEAMS, CORNERS, LEVELS, SIDES
+from companion.devices.dock import protocol
+from companion.devices.dock.firmware import firmware_folder
+from companion.devices.dock.protocol import frame
+from companion.devices.dock.sensors import BEAMS, CORNERS, LEVELS, SIDES
 from hardware_docs.sources import pins
 
 DOCS = Path(__file__).parents[2] / "hardware_docs"
@@ -42,7 +42,7 @@ def test_the_bench_and_the_circuit_have_the_same_decay():
 
 
 def test_the_protocol_pages_example():
-    assert frame(messages.ASK).hex(" ").upper() in read("protocol.md")
+    assert frame(protocol.ASK).hex(" ").upper() in read("protocol.md")
 
 
 def test_every_picture_and_part_is_in_the_guide():

@@ -5,12 +5,10 @@ import tracemalloc
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from companion.devices.dock import messages
-from companion.devices.dock.frames import MAX_MESSAGE, Deframer, frame
-from companion.devices.dock.interpreter import Interpreter
-from companion.devices.dock.messages import Beams, Heartbeat
-from companion.devices.dock.session import Session
-from companion.devices.dock.thresholds import Thresholds
+from companion.devices.dock import protocol
+from companion.devices.dock.events import Interpreter
+from companion.devices.dock.protocol import MAX_MESSAGE, Beams, Deframer, Heartbeat, Session, frame
+from companion.devices.dock.sensors import Thresholds
 from tests.dock.fuzz import AWKWARD, build_decoder, traffic
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -64,7 +62,7 @@ def test_reports_come_out_once_and_in_order_however_they_are_lost_and_repeated(l
             heard += session.receive(edge(number, start + 10 * number) * luck.choice([0, 1, 1, 1, 2]))
         if luck.random() < 0.7:
             acknowledged = len(heard)
-    assert heard == [(10 * number, Beams(messages.beams_in(number))) for number in range(300)]
+    assert heard == [(10 * number, Beams(protocol.beams_in(number))) for number in range(300)]
 
 
 def test_the_clock_runs_on_when_the_docks_wraps():
@@ -82,7 +80,7 @@ def test_a_reset_starts_a_new_session_on_the_same_clock():
     for sign_of_reset in (heartbeat(0, 60, session=0), heartbeat(2, 60)):
         session = greeted()
         session.receive(edge(0, 5000) + edge(1, 5400) + sign_of_reset)
-        assert Deframer().feed(session.to_send(0)) == [messages.command(messages.START, 2, 0, Thresholds())]
+        assert Deframer().feed(session.to_send(0)) == [protocol.command(protocol.START, 2, 0, Thresholds())]
         assert [ms for ms, _sensed in session.receive(edge(0, 70, session=2) + edge(1, 100, session=2))] == [400, 430]
 
 

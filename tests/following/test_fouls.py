@@ -3,7 +3,7 @@
 import pytest
 
 from companion.devices.dock import events as dock
-from companion.devices.dock.layout import Beam
+from companion.devices.dock.sensors import Beam
 from companion.games.thieves.rules import lines
 from companion.games.thieves.rules.gems import RED, Gems
 from tests.following.helpers import Table

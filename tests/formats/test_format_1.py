@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from companion.core.language import Language
-from companion.devices.dock import settings as dock_settings
+from companion.devices.dock import sensors
 from companion.games.fuga import maps
 from companion.games.thieves.camera import photos as camera_photos
 from companion.records import backup, reader
@@ -55,7 +55,7 @@ def test_settings(data):
 
 
 def test_the_dock_s_settings(data):
-    dock = dock_settings.load()
+    dock = sensors.load_settings()
     assert (dock.on, dock.port) == (True, "COM3")
     for name, level in stored(data / "dock.json")["thresholds"].items():
         assert getattr(dock.thresholds, name) == pytest.approx(level)

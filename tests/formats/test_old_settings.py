@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from companion.devices.dock import settings as dock_settings
+from companion.devices.dock import sensors
 from companion.games.fuga.match import FugaMatch
 from companion.games.fuga.seats import Pin
 from companion.games.thieves.match import ThievesMatch
@@ -61,4 +61,4 @@ def test_they_are_taken_from_an_old_backup_too(data, tmp_path):
 
 
 def test_a_dock_that_was_stored_by_its_passing_number_is_searched_for(data):
-    assert (dock_settings.load().on, dock_settings.load().port) == (True, None)
+    assert (sensors.load_settings().on, sensors.load_settings().port) == (True, None)

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from companion.devices.dock.events import Closed, Lifted, Missed, Placed, Twisted, Unsure
-from companion.devices.dock.layout import Beam, Magnet
+from companion.devices.dock.sensors import Beam, Magnet
 from companion.games.thieves.actions import DockBusy, ForgetWaiting, ShowCards
 from companion.games.thieves.dock import magnets
 from companion.games.thieves.dock.queue import MOST_WAITING

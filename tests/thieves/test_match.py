@@ -10,7 +10,7 @@ import pytest
 from companion.core.errors import Illegal, Malformed, Stale
 from companion.core.language import Language
 from companion.devices.dock.events import Closed, Lifted, Placed, Twisted
-from companion.devices.dock.layout import Beam, Magnet
+from companion.devices.dock.sensors import Beam, Magnet
 from companion.games.thieves.actions import (
     Answer,
     Counted,

@@ -15,6 +15,7 @@ from PIL import Image
 import companion.devices.android
 from companion.core.language import system_language
 from companion.demo import past
+from companion.devices.android import ask_for_camera
 from companion.frontends.kivy import routes
 from companion.records import disk
 from tests.records.helpers import record
@@ -131,24 +132,17 @@ def test_backing_out_of_the_picker_does_nothing_and_a_lost_document_is_reported(
     app.wait(lambda: app.shows("could not be saved"))
 
 
-@pytest.mark.parametrize(("answer", "granted"), [([True], True), ([False], False), ([], False)])
-def test_a_permission_s_answer_arrives_on_our_thread(app, tablet, monkeypatch, answer, granted):
-    from companion.devices.android import permissions
-
-    def request(names, answered):
-        assert names == ["android.permission.CAMERA"]
-        on_androids_thread(answered, names, answer)
-
-    system = SimpleNamespace(check_permission=lambda _name: False, request_permissions=request)
+@pytest.mark.parametrize("granted", [True, False])
+def test_the_camera_is_asked_for_unless_it_is_allowed(monkeypatch, granted):
+    asked = []
+    system = SimpleNamespace(check_permission=lambda _name: granted, request_permissions=asked.extend)
     monkeypatch.setitem(sys.modules, "android.permissions", system)
-    heard = []
-    permissions.ask("CAMERA", lambda allowed: heard.append((allowed, threading.current_thread())))
-    app.wait(lambda: heard)
-    assert heard == [(granted, threading.current_thread())]
+    ask_for_camera()
+    assert asked == ([] if granted else ["android.permission.CAMERA"])
 
 
 def test_the_start_gives_a_private_data_folder_and_the_tablet_s_language(tablet, java, tmp_path, monkeypatch):
-    from companion.devices.android import start
+    from companion.devices import android
 
     (tmp_path / "usb4a").mkdir()
     (tmp_path / "usb4a" / "usb.py").touch()
@@ -157,7 +151,7 @@ def test_the_start_gives_a_private_data_folder_and_the_tablet_s_language(tablet,
     activity.getFilesDir().getAbsolutePath.return_value = str(tmp_path / "files")
     activity.getCacheDir().getAbsolutePath.return_value = str(tmp_path / "cache")
     java.autoclass().getDefault().getLanguage.return_value = "de"
-    start.prepare_environment()
+    android.prepare_environment()
     assert disk.data_folder() == tmp_path / "files" / "data"
     assert system_language() == "de"
     assert Path(tempfile.mkdtemp()).is_relative_to(tmp_path / "cache")

@@ -11,7 +11,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from companion.core.errors import Refusal
-from companion.devices.dock import settings as dock_settings
+from companion.devices.dock import sensors
 from companion.frontends.kivy import display, routes
 from companion.frontends.kivy.kit.files import FileScreen
 from companion.games.thieves.demo import thieves_taps as taps
@@ -131,9 +131,9 @@ THRESHOLDS = st.dictionaries(st.sampled_from(["beam", "gem", "base_share", "magn
 @given(st.dictionaries(st.sampled_from(["on", "port", "thresholds"]), VALUES | THRESHOLDS))
 def test_the_docks_are_used_or_refused_with_a_reason(home, values):
     home.mkdir(exist_ok=True)
-    dock_settings.settings_path().write_text(json.dumps({"format": 1, **values}))
+    sensors.settings_path().write_text(json.dumps({"format": 1, **values}))
     try:
-        loaded = dock_settings.load()
+        loaded = sensors.load_settings()
     except Refusal as refusal:
         assert "dock.json" in str(refusal)
     else:

@@ -1,7 +1,7 @@
 """From end to end: physical play, the firmware in simavr, a pty, pyserial, the screens, and the score."""
 
-from companion.devices.dock import settings as dock_settings
-from companion.devices.dock.settings import DockSettings
+from companion.devices.dock import sensors
+from companion.devices.dock.sensors import DockSettings
 from companion.games.thieves.rules import lines, simulate
 from companion.games.thieves.rules.game import RULES
 from companion.games.thieves.rules.gems import Gems
@@ -27,7 +27,7 @@ def test_a_whole_game_with_an_unplug_in_the_middle(app):
     assert {"twist", "flip"} <= {line["do"] for line in script[unplug_at:plug_at]}
 
     with plugged_in() as cable:
-        dock_settings.save(DockSettings(on=True, port=cable.port))
+        sensors.save_settings(DockSettings(on=True, port=cable.port))
         entry.start(app.shell, Plan(Depth.TRACKED, HEADER["players"], fakes=Gems(2, 1)))
         table = DockTable(app, cable, script)
         table.wait_for("Dock")

@@ -1,9 +1,8 @@
 import pytest
 
-from companion.devices.dock import settings as dock_settings
-from companion.devices.dock.layout import Beam
-from companion.devices.dock.messages import Button, Knock
-from companion.devices.dock.settings import DockSettings
+from companion.devices.dock import sensors
+from companion.devices.dock.protocol import ButtonState, Knock
+from companion.devices.dock.sensors import Beam, DockSettings
 from companion.games.thieves.rules.stages import Depth
 from tests.dock.plugged import plugged_in, until
 from tests.ui.thieves_helpers import recorded
@@ -19,7 +18,7 @@ def dock(app, monkeypatch):
 
     dock = PretendDock(app)
     monkeypatch.setattr(connection, "connect", lambda settings: dock)
-    dock_settings.save(DockSettings(on=True))
+    sensors.save_settings(DockSettings(on=True))
     return dock
 
 
@@ -129,7 +128,7 @@ def test_the_docks_button_dismisses_its_question(app, dock):
     start(app)
     dock.twist(1)
     assert app.has("dock:cw")
-    dock.sense((10, Button(True)))
+    dock.sense((10, ButtonState(True)))
     assert not app.has("dock:cw")
 
 
@@ -139,9 +138,9 @@ def test_a_calibration_is_stored(app, dock):
         app.tap(key)
     dock.sense(*[(1000, Knock(0.1, 0.01))] * 5, *[(1000, Knock(0.2, 0.3))] * 3)
     app.tap("dock-save")
-    assert dock_settings.load().thresholds.gem == pytest.approx(0.06)
+    assert sensors.load_settings().thresholds.gem == pytest.approx(0.06)
     app.tap("dock-reset")
-    assert dock_settings.load() == DockSettings(on=True)
+    assert sensors.load_settings() == DockSettings(on=True)
 
 
 def test_a_typed_port_connects_and_shows_live_levels(app):
@@ -154,14 +153,14 @@ def test_a_typed_port_connects_and_shows_live_levels(app):
         screen = app.shell.screen
         until(lambda: app.step() or screen.gauges.readings, cable)
         assert screen.gauges.readings.signals[0] == pytest.approx(0.44, abs=0.02)
-        assert dock_settings.load() == DockSettings(True, cable.port)
+        assert sensors.load_settings() == DockSettings(True, cable.port)
         cable.unplug()
         app.wait(lambda: app.shows("Plug the dock in"))
 
 
 def test_damaged_settings_do_not_stop_a_game(app):
-    dock_settings.save(DockSettings(on=True))
-    dock_settings.settings_path().write_text("{")
+    sensors.save_settings(DockSettings(on=True))
+    sensors.settings_path().write_text("{")
     start(app)
     assert app.shows("dock.json")
     assert app.has("box")

@@ -10,12 +10,11 @@ from companion.frontends.cli import main
 def test_a_film_has_a_frame_for_each_thirtieth_of_a_second_and_draws_only_what_changes(home, tmp_path):
     from kivy.graphics import Color, Rectangle
 
-    from companion.demo.filming import Filmer
-    from companion.demo.mp4 import recording
+    from companion.demo.film import FilmingDriver, recording
     from companion.frontends.kivy.kit import motion
 
     frames, path = [], tmp_path / "città 100%d.mp4"
-    filmer = Filmer(frames.append)
+    filmer = FilmingDriver(frames.append)
     try:
         frames.clear()
         motion.overlay(filmer.shell.screen, 0.2, lambda share: (Color(share, 0, 0), Rectangle(size=(99, 99))))
@@ -33,7 +32,7 @@ def test_a_film_has_a_frame_for_each_thirtieth_of_a_second_and_draws_only_what_c
 
 
 def test_a_film_that_breaks_off_leaves_the_old_one(tmp_path):
-    from companion.demo.mp4 import recording
+    from companion.demo.film import recording
 
     path = tmp_path / "films" / "demo.mp4"
     path.parent.mkdir()

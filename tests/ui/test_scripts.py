@@ -11,8 +11,8 @@ import uharfbuzz as hb
 from companion.core.language import Language
 from companion.core.letters import initials, letters
 from companion.core.messages import listed
-from companion.devices.lettering import fonts, harfbuzz, lines
-from companion.devices.lettering.runs import runs
+from companion.devices.lettering import harfbuzz, lines
+from companion.devices.lettering.lines import runs
 from companion.frontends.kivy.kit import text, theme, typeface
 from companion.frontends.web.streams import worded
 from companion.games.fuga.rules import places
@@ -110,7 +110,7 @@ def test_names_are_typed_seated_and_stored(app):
 
 def test_a_device_without_the_font_says_so_as_the_name_is_typed(app, monkeypatch):
     app.shell.dialogs.ask_text("Name", "", "", print)
-    monkeypatch.setattr(fonts, "candidates", lambda *_args: ([], []))
+    monkeypatch.setattr(harfbuzz, "candidates", lambda *_args: ([], []))
     app.type("text", "Zoë נועה")  # the spare font has Hebrew
     assert not app.shows(NO_FONT)
     app.type("text", "ꦱꦫꦶ")

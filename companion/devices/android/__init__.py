@@ -1,7 +1,39 @@
-"""What Android does differently from a desktop. Internal."""
+"""What Android does differently from a desktop. This module loads on any system, and those in its folder only there."""
 
+import os
+import shutil
 import sys
+import tempfile
+from pathlib import Path
+
+from companion.records.disk import HOME_VARIABLE
 
 
 def on_android() -> bool:
     return hasattr(sys, "getandroidapilevel")
+
+
+def ask_for_camera() -> None:
+    """Android pauses the app while its question is showing."""
+    from android.permissions import check_permission, request_permissions
+
+    if not check_permission(permission := "android.permission.CAMERA"):
+        request_permissions([permission])
+
+
+def prepare_environment() -> None:
+    """Gives the app what a desktop's environment would: a data folder, a place for scratch files and a language."""
+    from jnius import autoclass
+
+    activity = autoclass("org.kivy.android.PythonActivity").mActivity
+    files = Path(activity.getFilesDir().getAbsolutePath())
+    # Beside the "app" folder, which python-for-android empties at every update.
+    os.environ[HOME_VARIABLE] = str(files / "data")
+    os.environ.setdefault("HOME", str(files))
+    os.environ["LANGUAGE"] = autoclass("java.util.Locale").getDefault().getLanguage()
+    scratch = Path(activity.getCacheDir().getAbsolutePath()) / "scratch"
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.mkdir(parents=True, exist_ok=True)
+    tempfile.tempdir = str(scratch)
+    # It looks up the app's own Java classes as it loads, and the dock's thread cannot see those.
+    import usb4a.usb  # noqa: F401

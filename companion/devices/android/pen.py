@@ -7,7 +7,7 @@ from jnius import autoclass
 from PIL import Image
 
 from companion.core.letters import visible
-from companion.devices.lettering.pen import Ink, Style
+from companion.devices.lettering import Ink, Style
 
 _SMOOTH = 0x81  # ANTI_ALIAS_FLAG and SUBPIXEL_TEXT_FLAG
 

@@ -9,8 +9,8 @@ from usbserial4a import serial4a
 from usbserial4a.cdcacmserial4a import CdcAcmSerial
 
 from companion.core.messages import _
-from companion.devices.dock.messages import BAUD
 from companion.devices.dock.ports import READ_SECONDS, Port, PortInfo, PortProblem, absent, unusable
+from companion.devices.dock.protocol import BAUD
 
 # The drivers otherwise wait five seconds for each transfer, whatever the port's timeout. FTDI's takes a timeout for
 # an error, but that chip sends its status every 16 ms.

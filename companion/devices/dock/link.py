@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import os
 import secrets
 import threading
 import time
@@ -11,15 +10,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 from companion.core.messages import Words, _
-from companion.devices.dock import messages
-from companion.devices.dock.events import Event, Missed
-from companion.devices.dock.frames import frame
-from companion.devices.dock.interpreter import Interpreter
-from companion.devices.dock.layout import Beam
-from companion.devices.dock.messages import Knock, Readings, Sensed
+from companion.devices.android import on_android
+from companion.devices.dock import protocol
+from companion.devices.dock.events import Event, Interpreter, Missed
 from companion.devices.dock.ports import Port, PortProblem, Ports, SerialPorts
-from companion.devices.dock.session import Session
-from companion.devices.dock.thresholds import Thresholds
+from companion.devices.dock.protocol import Knock, Readings, Sensed, Session, frame
+from companion.devices.dock.sensors import Beam, Thresholds
 
 MOST_WAITING = 1000
 PROBE_SECONDS = 0.08
@@ -172,7 +168,7 @@ class Link:
             elif now - heard_at > self._timeouts.silence:
                 return
             if self.probing and now - probed_at > PROBE_SECONDS:
-                port.write(frame(messages.PROBE))
+                port.write(frame(protocol.PROBE))
                 probed_at = now
 
     def _exchange(self, port: Port) -> None:
@@ -194,7 +190,7 @@ class Link:
 
 
 def system_ports() -> Ports:
-    if "ANDROID_ARGUMENT" in os.environ:
+    if on_android():
         from companion.devices.dock.android import AndroidPorts
 
         return AndroidPorts()

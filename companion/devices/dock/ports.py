@@ -10,7 +10,7 @@ import serial
 
 from companion.core.errors import Refusal
 from companion.core.messages import _
-from companion.devices.dock.messages import BAUD
+from companion.devices.dock.protocol import BAUD
 
 READ_SECONDS = 0.02
 _MOST_READ = 4096

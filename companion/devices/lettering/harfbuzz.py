@@ -1,21 +1,81 @@
-"""The pen of desktops: HarfBuzz shapes and paints each word in the first font that has all of it.
+"""The pen of desktops: HarfBuzz shapes and paints each word in the first installed font that has all of it.
 
 Kivy's SDL_ttf shapes too, but cannot say which letters a font has, or paint the emoji of Linux and macOS.
 """
 
 import io
+import os
+import re
+import sys
 import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import uharfbuzz as hb
 from PIL import Image
 
 from companion.core.letters import is_emoji, letters, visible
-from companion.devices.lettering import fonts
-from companion.devices.lettering.pen import Ink, Style
+from companion.devices.lettering import Ink, Style
+
+EMOJI = "emoji"
+_ENDINGS = (".ttf", ".otf", ".ttc", ".otc")
+# The faces in which Windows, macOS and Linux write their own menus.
+_USUAL = re.compile(
+    "segoeui|nirmala|leelawui|ebrima|msyh|yugoth|malgun|msjh"
+    "|sfarabic|sfhebrew|geeza|arialhb|kohinoor|thonburi|pingfang|hiragino|applesdgothic"
+    "|notosanscjk|sourcehansans"
+)
+_ORNATE = re.compile("serif|italic|oblique|mono|condensed|light|thin|black|kufi|nastaliq|rashi")
+_BOLD = re.compile("(?<!semi)(?<!extra)bold|bd$|(ui|ala|goth)b$")
+_BOXES = re.compile("lastresort|blank")  # these claim every character
+
+
+def folders() -> list[Path]:
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 - never raises
+    if sys.platform == "win32":
+        own = Path(os.environ.get("LOCALAPPDATA", home), "Microsoft", "Windows", "Fonts")
+        return [Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts"), own]
+    if sys.platform == "darwin":
+        return [Path("/System/Library/Fonts"), Path("/Library/Fonts"), home / "Library" / "Fonts"]
+    shared = (os.environ.get("XDG_DATA_DIRS") or "/usr/local/share:/usr/share").split(":")
+    mine = os.environ.get("XDG_DATA_HOME") or home / ".local" / "share"
+    return [*(Path(each, "fonts") for each in (*shared, mine)), home / ".fonts"]
+
+
+@cache
+def _installed() -> dict[str, str]:
+    """Each file's path, and its name in lower case without spaces or ending."""
+    return {
+        os.path.join(place, name): name[:-4].lower().replace(" ", "")  # noqa: PTH118 - there may be thousands
+        for folder in folders()
+        for place, _folders, names in os.walk(folder)
+        for name in names
+        if name.lower().endswith(_ENDINGS)
+    }
+
+
+@cache
+def candidates(script: str, bold: bool) -> tuple[list[str], list[str]]:
+    """The fonts that are likely to have a script, such as "hebrew", and all the others. The best come first."""
+
+    def likely(name: str) -> bool:
+        if script == EMOJI:
+            return EMOJI in name or name == "seguiemj"
+        return bool(script and script in name) or _USUAL.search(name) is not None
+
+    def rank(entry: tuple[str, str]) -> tuple[object, ...]:
+        name = entry[1]
+        if script == EMOJI:
+            return "color" not in name, name
+        other_weight = bool(_BOLD.search(name)) != bold
+        return bool(_ORNATE.search(name)), script not in name, other_weight, "sans" not in name, name
+
+    ranked = [entry for entry in sorted(_installed().items(), key=rank) if not _BOXES.search(entry[1])]
+    return [path for path, name in ranked if likely(name)], [path for path, name in ranked if not likely(name)]
+
 
 _EM = 2048  # text is shaped once at this size, and scaled
 
@@ -43,7 +103,7 @@ def _font(path: str, bold: bool) -> Any:
 def _script(letter: str) -> str:
     """The first word of a letter's Unicode name. Signs and digits have none."""
     if is_emoji(letter):
-        return fonts.EMOJI
+        return EMOJI
     return unicodedata.name(letter[0], "?").split()[0].lower() if letter[0].isalpha() else ""
 
 
@@ -58,11 +118,11 @@ def _covers(font: Any, text: str) -> bool:
 
 
 def _paths(script: str, style: Style) -> Iterator[str]:
-    if script != fonts.EMOJI:
+    if script != EMOJI:
         yield from style.fonts
     if not script:
         yield style.spare
-    likely, others = fonts.candidates(script, style.bold)
+    likely, others = candidates(script, style.bold)
     yield from (*likely, style.spare, *others)
 
 
@@ -75,7 +135,7 @@ def _font_for(text: str, script: str, style: Style) -> Any:
 def _pieces(text: str, style: Style) -> Iterator[tuple[str, Any]]:
     for script, group in groupby(letters(text), _script):
         parts = list(group)
-        if script not in ("", fonts.EMOJI) and (font := _font_for("".join(parts), script, style)):
+        if script not in ("", EMOJI) and (font := _font_for("".join(parts), script, style)):
             yield "".join(parts), font
             continue
         for font, same in groupby(parts, lambda part: _font_for(part, _script(part), style)):

@@ -8,7 +8,7 @@ from companion.core.errors import Malformed
 from companion.core.fields import printable
 from companion.core.messages import Words, _
 from companion.devices import cameras
-from companion.devices.android import on_android, permissions
+from companion.devices.android import ask_for_camera, on_android
 from companion.frontends.kivy import transfer
 from companion.frontends.kivy.camera.choice import NAME, STREAM, VIDEO
 from companion.frontends.kivy.kit.controls import Button
@@ -85,7 +85,7 @@ class SharedCamera:
         # Only once: Android's question pauses the app, and resuming comes back here. The feed retries by itself.
         if on_android() and not self._asked:
             self._asked = True
-            permissions.ask("CAMERA", lambda _granted: None)
+            ask_for_camera()
 
 
 camera = SharedCamera()

@@ -9,7 +9,7 @@ from kivy.core.text import Label as CoreLabel
 from kivy.graphics.texture import Texture
 from PIL import Image
 
-from companion.devices.lettering.pen import Style
+from companion.devices.lettering import Style
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.art import texture_of
 from companion.frontends.kivy.kit.theme import WHITE, Colour, faded, look

@@ -8,12 +8,9 @@ from typing import Any
 import click
 
 from companion.core.errors import Refusal
-from companion.devices.dock import events
-from companion.devices.dock import settings as dock_settings
-from companion.devices.dock.bench import run
-from companion.devices.dock.bench.board import Board
-from companion.devices.dock.bench.scenario import Scenario, read_scenario
-from companion.devices.dock.flash import BAUD_RATES, choose_port, flash
+from companion.devices.dock import bench, events, sensors
+from companion.devices.dock.bench import Board, Scenario, read_scenario
+from companion.devices.dock.firmware import BAUD_RATES, choose_port, flash
 from companion.devices.dock.link import Link, Status, system_ports
 from companion.frontends.cli import each_file, json_option
 from companion.records import text
@@ -35,7 +32,7 @@ def watch(port: str | None, as_json: bool, wait: bool) -> None:
 
     Once it has found the dock, it reconnects after an unplug or a reset.
     """
-    settings = dock_settings.load()
+    settings = sensors.load_settings()
     link = Link(port or settings.port, settings.thresholds)
     shown = link.status
     link.start()
@@ -83,12 +80,12 @@ def simulate(scenarios: tuple[str, ...], as_json: bool, times: bool, pty: bool) 
     def to_text(timed: Timed) -> str:
         return "".join(f"\n{ms / 1000:9.2f} s  {_event_text(event)}" for ms, event in timed) or "no events"
 
-    each_file(scenarios, as_json, lambda file: run.simulate(_read(file)), to_json, to_text)
+    each_file(scenarios, as_json, lambda file: bench.simulate(_read(file)), to_json, to_text)
 
 
 def _serve(files: tuple[str, ...]) -> None:
     with Board() as board, contextlib.suppress(KeyboardInterrupt):
-        from companion.devices.dock.bench.cable import Cable  # Windows has no ptys
+        from companion.devices.dock.bench import Cable  # Windows has no ptys
 
         with Cable(board) as cable:
             click.echo(f"The simulated dock is on {cable.port}")

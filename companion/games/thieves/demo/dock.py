@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from unittest import mock
 
 from companion.demo.driver import Driver
-from companion.devices.dock.layout import BEAMS, Beam, Magnet
 from companion.devices.dock.link import Link, Status, no_dock
-from companion.devices.dock.messages import Beams, Field, Heartbeat, Knock, Sensed, Snapshot
+from companion.devices.dock.protocol import Beams, HallLevels, Heartbeat, Knock, Sensed, Snapshot
+from companion.devices.dock.sensors import BEAMS, Beam, Magnet
 from companion.frontends.kivy import routes
 from companion.games.thieves.demo import thieves_taps as taps
 from companion.games.thieves.dock.sample import START, halls, readings
@@ -28,7 +28,7 @@ class PretendDock(Link):
         self._driver = driver
         self._ms = 0
         self._hear(0, Snapshot(frozenset()))
-        self._hear(0, Field(halls(START)))
+        self._hear(0, HallLevels(halls(START)))
 
     def sense(self, *timed: tuple[int, Sensed]) -> None:
         """Each with the milliseconds since the one before."""
@@ -52,7 +52,7 @@ class PretendDock(Link):
         self.open(*(beam for beam in BEAMS if beam.level <= levels))
 
     def move(self, magnet: Magnet) -> None:
-        self.sense((0, Field(halls(None))), (900, Field(halls(magnet))))
+        self.sense((0, HallLevels(halls(None))), (900, HallLevels(halls(magnet))))
 
     def show(self, dark: Iterable[Beam] = (), magnet: Magnet | None = START, times: int = 1) -> None:
         for _reading in range(times):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from companion.core import fields
 from companion.core.fields import Line
-from companion.devices.dock.layout import CORNERS, Magnet
+from companion.devices.dock.sensors import CORNERS, Magnet
 from companion.games.thieves.rules.box import Axis, Direction
 
 # A flip about the north-south axis swaps east and west.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from companion.core.fields import Line
 from companion.devices.dock import events
-from companion.devices.dock.layout import Magnet
+from companion.devices.dock.sensors import Magnet
 from companion.games.thieves.rules.box import Position, Side
 from companion.games.thieves.rules.lines import HANDLINGS
 from companion.games.thieves.rules.stages import Depth, Stage

@@ -4,10 +4,9 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from companion.core.messages import Words, _
-from companion.devices.dock.interpreter import Interpreter
-from companion.devices.dock.layout import BEAMS, CORNERS, Beam, Magnet
-from companion.devices.dock.messages import Beams, Field, Heartbeat, Knock, Readings, Sensed, Snapshot
-from companion.devices.dock.thresholds import Thresholds
+from companion.devices.dock.events import Interpreter
+from companion.devices.dock.protocol import Beams, HallLevels, Heartbeat, Knock, Readings, Sensed, Snapshot
+from companion.devices.dock.sensors import BEAMS, CORNERS, Beam, Magnet, Thresholds
 from companion.games.thieves import actions
 from companion.games.thieves.match import ThievesMatch
 from companion.games.thieves.rules import lines
@@ -45,7 +44,7 @@ class _Dock:
         self._interpreter, self._ms = Interpreter(Thresholds()), 0
         self._updates: list[Update[View]] = []
         self._match.watch(TABLE, self._updates.append)
-        self.sense(Snapshot(frozenset()), Field(halls(START)))
+        self.sense(Snapshot(frozenset()), HallLevels(halls(START)))
 
     def sense(self, *sensed: Sensed) -> None:
         for each in (*sensed, Heartbeat()):
@@ -69,7 +68,7 @@ def script() -> Script[Moment]:
     yield dock.say(_("Ada opens a drawer. Its beam breaks, so the app knows which."))
     dock.sense(shut)
     yield dock.say(_("She shuts it, and her turn is entered without a tap."))
-    dock.sense(Field(halls(None)), Field(halls(_FLIPPED)))
+    dock.sense(HallLevels(halls(None)), HallLevels(halls(_FLIPPED)))
     yield dock.say(_("She flips the box. A magnet tells the dock, and the app asks if it is unsure how."))
     dock.answer(Axis.EAST_WEST)
     yield dock.say(_("One tap answers that."))

@@ -8,7 +8,7 @@ from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
 from companion.core.messages import Words, _
-from companion.devices.dock import settings as dock_settings
+from companion.devices.dock import sensors
 from companion.frontends.kivy import sounds
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
@@ -110,7 +110,7 @@ class PlayScreen(DraftScreen):
     def _attach(self) -> None:
         """Neither sensor is touched, or even loaded, unless the owner has switched it on."""
         try:
-            if (settings := dock_settings.load()).on:
+            if (settings := sensors.load_settings()).on:
                 from companion.games.thieves.screens.dock.live import LiveDock
 
                 self.sensors["dock"] = LiveDock(self, settings)

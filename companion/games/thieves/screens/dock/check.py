@@ -9,14 +9,12 @@ from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
 from companion.core.messages import Words, _
-from companion.devices.dock import settings as dock_settings
-from companion.devices.dock.check.guide import Check
-from companion.devices.dock.check.step import Step
+from companion.devices.dock import sensors
+from companion.devices.dock.check import GuidedCheck, SensorCheck
 from companion.devices.dock.events import Pressed
 from companion.devices.dock.link import Link, Status, system_ports
 from companion.devices.dock.ports import PortInfo
-from companion.devices.dock.settings import DockSettings
-from companion.devices.dock.thresholds import Thresholds
+from companion.devices.dock.sensors import DockSettings, Thresholds
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button, Switch
 from companion.frontends.kivy.kit.layout import Panel, detach, portrait, row, scroll, sized, split
@@ -40,12 +38,12 @@ class DockScreen(Screen):
     def __init__(self) -> None:
         super().__init__()
         self.link: Link | None = None
-        self.check: Check | None = None
+        self.check: GuidedCheck | None = None
         self.gauges = Gauges()
         self._trouble: Words = ""
         self._clock = Clock.schedule_interval(self._poll, connection.POLL_SECONDS)
         try:
-            self.settings = dock_settings.load()
+            self.settings = sensors.load_settings()
         except Refusal as refusal:
             self.settings, self._trouble = DockSettings(), refusal.reason
         self._reconnect()
@@ -89,7 +87,7 @@ class DockScreen(Screen):
 
     def _store(self, settings: DockSettings) -> None:
         try:
-            dock_settings.save(settings)
+            sensors.save_settings(settings)
             before, self.settings, self._trouble = self.settings, settings, ""
             if (before.on, before.port) != (settings.on, settings.port):
                 self._reconnect()
@@ -98,7 +96,7 @@ class DockScreen(Screen):
             self.rebuild()  # a switch that could not be stored goes back
             raise
 
-    def _set_check(self, check: Check | None) -> None:
+    def _set_check(self, check: GuidedCheck | None) -> None:
         self.check = check
         if self.link:
             self.link.tune(check.listening if check else self.settings.thresholds)
@@ -123,7 +121,7 @@ class DockScreen(Screen):
         self.update()
 
     @property
-    def _step(self) -> Step | None:
+    def _step(self) -> SensorCheck | None:
         return self.check.step if self.check else None
 
     def _summary(self) -> object:
@@ -155,7 +153,7 @@ class DockScreen(Screen):
         text = connection.status_text(status) if status else about
         warns = self._trouble or (status and status.advice)
         calibrated = settings.thresholds != Thresholds()
-        start = partial(self._set_check, Check(settings.thresholds)) if self._connected else None
+        start = partial(self._set_check, GuidedCheck(settings.thresholds)) if self._connected else None
         reset = partial(self._store, replace(settings, thresholds=Thresholds()))
         port = _("Port: {port}").format(port=settings.port) if settings.port else _("Port: found automatically")
         return Panel(
@@ -166,10 +164,10 @@ class DockScreen(Screen):
             ),
             Button(port, self._list_ports, "dock-port", icon="search"),
             Button(_("Forget the calibration"), reset, "dock-reset", kind="quiet") if calibrated else None,
-            Button(_("Check and calibrate"), start, "dock-start", kind="main", icon="check") if start else None,
+            Button(_("GuidedCheck and calibrate"), start, "dock-start", kind="main", icon="check") if start else None,
         )
 
-    def _step_panel(self, check: Check, step: Step) -> Widget:
+    def _step_panel(self, check: GuidedCheck, step: SensorCheck) -> Widget:
         def doing(action: Callable[[], None]) -> Callable[[], None]:
             def do() -> None:
                 if check.step is step:  # the dock may have answered under the finger
@@ -189,7 +187,7 @@ class DockScreen(Screen):
             row(Button(_("Skip this part"), doing(check.skip), "dock-skip", kind="quiet"), main, height=BUTTON),
         )
 
-    def _result_panel(self, check: Check) -> Widget:
+    def _result_panel(self, check: GuidedCheck) -> Widget:
         if check.findings:
             heading = _("To put right")
         else:
@@ -209,7 +207,7 @@ class DockScreen(Screen):
             ),
         )
 
-    def _findings(self, check: Check) -> list[Widget]:
+    def _findings(self, check: GuidedCheck) -> list[Widget]:
         return [Paragraph(finding, colour=self.palette.warning) for finding in check.findings]
 
     def _list_ports(self) -> None:

@@ -2,7 +2,7 @@
 
 from companion.core.messages import Words, _
 from companion.devices.dock.link import Link, Status
-from companion.devices.dock.settings import DockSettings
+from companion.devices.dock.sensors import DockSettings
 
 POLL_SECONDS = 0.04
 _CLOSING_SECONDS = 0.3  # the next screen may want the same port

@@ -3,10 +3,8 @@
 from kivy.metrics import dp
 
 from companion.core.messages import Words, _
-from companion.devices.dock.layout import BEAMS, CORNERS, Beam
-from companion.devices.dock.messages import Knock, Readings
-from companion.devices.dock.names import PLACE_NAMES
-from companion.devices.dock.thresholds import Thresholds
+from companion.devices.dock.protocol import Knock, Readings
+from companion.devices.dock.sensors import BEAMS, CORNERS, PLACE_NAMES, Beam, Thresholds
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_icon, draw_plate, inset
 from companion.frontends.kivy.kit.text import draw_text

@@ -7,8 +7,7 @@ from kivy.uix.widget import Widget
 
 from companion.core.messages import _, joined, listed, ngettext
 from companion.devices.dock.events import Event, Missed
-from companion.devices.dock.names import beam_name
-from companion.devices.dock.settings import DockSettings
+from companion.devices.dock.sensors import DockSettings, beam_name
 from companion.frontends.kivy import routes
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button

@@ -3,7 +3,7 @@
 from kivy.uix.widget import Widget
 
 from companion.core.messages import Words, _, joined
-from companion.devices.dock.layout import BEAMS
+from companion.devices.dock.sensors import BEAMS
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.layout import Panel, column, detach, row, sized, split
 from companion.frontends.kivy.kit.page import live

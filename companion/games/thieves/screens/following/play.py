@@ -9,7 +9,7 @@ from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
 from companion.core.messages import Words, _, joined
-from companion.devices.dock import settings as dock_settings
+from companion.devices.dock import sensors
 from companion.devices.dock.link import Link
 from companion.devices.speech import Voice
 from companion.frontends.kivy import sounds
@@ -79,7 +79,7 @@ class FollowedScreen(GameScreen[FollowedView]):
         if points and faces:
             self.eye = Eye(self.shell, self.match.observe, self.view.table.setup.names, points, faces)
         try:
-            if (settings := dock_settings.load()).on:
+            if (settings := sensors.load_settings()).on:
                 self._dock = connection.connect(settings)
         except Refusal as refusal:
             self.shell.toast(refusal.reason)

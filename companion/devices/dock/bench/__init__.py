@@ -1,1 +1,0 @@
-"""The simulated bench: the shipped firmware image in simavr, with modelled electronics. Internal."""
