@@ -17,9 +17,11 @@ from kivy.uix.widget import Widget
 from benchmarks.speed_clock import Lap, median, percentile_95, timed
 from companion.core.language import Language
 from companion.demo import past
-from companion.demo.driver import Driver, Finger, Point
-from companion.frontends.kivy import idle, routes
+from companion.demo.driver import Driver, Finger
+from companion.frontends import plugins
+from companion.frontends.kivy import idle
 from companion.frontends.kivy.kit import motion
+from companion.frontends.kivy.kit.art import Point
 from companion.games.fuga.demo import fuga_taps
 from companion.games.fuga.demo import past as fuga_past
 from companion.games.fuga.rules.pieces import CRIMINALS
@@ -82,7 +84,7 @@ class Timer(Driver):
             return
         for _frame in range(2):
             if motion.moving():
-                self.moving.append(self.frame_after(partial(motion.stage.advance, 0.2)))
+                self.moving.append(self.frame_after(partial(motion.scheduler.advance, 0.2)))
         if Window.canvas.needs_redraw:
             draw()
         self.tidying.append(timed(idle.tidy))  # as the app does in the pause between two taps
@@ -102,7 +104,7 @@ def _play_thieves(timer: Timer) -> None:
 
 def _play_fuga(timer: Timer) -> None:
     header, *moves = fuga_past.made_up(EIGHT[:2], 2)
-    routes.resume(timer.shell, past.store([{**header, "seating": {"real_die": True}}], 0))
+    plugins.resume(timer.shell, past.store([{**header, "seating": {"real_die": True}}], 0))
     timer.settle()
     for line in moves[:LINES_TAPPED]:
         if line["do"] != "pass" and line["pawn"] in CRIMINALS and (timer.has("hand-over") or timer.has("hold")):

@@ -41,7 +41,7 @@ def test_with_no_voice_nothing_happens(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     voice = speech.Voice()
     voice.say("Hello", "en")
-    voice.hush()
+    voice.stop_speaking()
     assert not voice.available
 
 

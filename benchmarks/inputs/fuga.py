@@ -10,7 +10,6 @@ from typing import NamedTuple
 from benchmarks.inputs.tally import PLAY, Tally, check
 from companion.core.fields import Line
 from companion.demo.driver import Driver
-from companion.frontends.kivy.recent import remember_players
 from companion.games.fuga import bots, maps
 from companion.games.fuga.demo import fuga_taps as taps
 from companion.games.fuga.game import RULES
@@ -25,6 +24,7 @@ from companion.games.fuga.screens.board import base
 from companion.games.fuga.screens.play import covers
 from companion.games.fuga.screens.setup.draft import COPY
 from companion.match.seats import TABLE
+from companion.records.settings import remember_players
 from tools.browser import Handset, chromium
 
 CITY = bundled_map()

@@ -7,7 +7,6 @@ from benchmarks.inputs.tally import PLAY, SCORE, Tally, check
 from companion.core.fields import Line
 from companion.demo.driver import Driver
 from companion.devices.dock import sensors
-from companion.frontends.kivy.recent import remember_players
 from companion.games.thieves.actions import Counted
 from companion.games.thieves.demo import camera, following
 from companion.games.thieves.demo import thieves_taps as taps
@@ -18,6 +17,7 @@ from companion.games.thieves.rules.game import RULES
 from companion.games.thieves.rules.stages import STARTING_FAKES, Depth
 from companion.games.thieves.rules.state import State
 from companion.games.thieves.screens.camera.sensor import LIVE
+from companion.records.settings import remember_players
 from tests.dock.plugged import plugged_in
 from tests.ui.dock_table import DockTable
 from vision import samples

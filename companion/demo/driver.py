@@ -19,11 +19,11 @@ from PIL import Image
 from companion.demo import fit
 from companion.frontends.kivy.home import HomeScreen
 from companion.frontends.kivy.kit import motion
+from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.drawing import forget_discarded
 from companion.frontends.kivy.shell import ESCAPE, Shell
 from companion.records import disk
 
-Point = tuple[float, float]
 FRAMES_A_SECOND = 30
 _SIGNATURE = b"companion demo"  # viewers pass over what follows a picture
 
@@ -68,7 +68,7 @@ class Driver:
         self.gestures = 0
         self.hurried = True  # motions are brought to their ends at once, unless they are to be watched
         EventLoop.ensure_window()
-        motion.stage.simulated = True
+        motion.scheduler.simulated = True
         self.shell = Shell()
         self.shell.taps.clock = itertools.count().__next__  # each tap is deliberate, however fast we play
         Window.add_widget(self.shell)
@@ -108,7 +108,7 @@ class Driver:
     def watch(self, seconds: float) -> None:
         """Lets simulated time pass, for motions and for screens that play by themselves."""
         for _frame in range(round(seconds * FRAMES_A_SECOND)):
-            motion.stage.advance(1 / FRAMES_A_SECOND)
+            motion.scheduler.advance(1 / FRAMES_A_SECOND)
             self.step()
 
     def widgets(self) -> Iterator[Any]:

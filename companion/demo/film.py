@@ -13,8 +13,9 @@ from kivy.uix.widget import Widget
 from PIL import Image, ImageDraw
 
 from companion.core.errors import Refusal
-from companion.demo.driver import FRAMES_A_SECOND, Driver, Point
+from companion.demo.driver import FRAMES_A_SECOND, Driver
 from companion.frontends.kivy.kit import motion
+from companion.frontends.kivy.kit.art import Point
 from companion.records.disk import check_output, move, saving
 
 # In frames.
@@ -46,7 +47,7 @@ class FilmingDriver(Driver):
         changed = Window.canvas.needs_redraw
         while motion.moving():
             self._hold(1)
-            motion.stage.advance(1 / FRAMES_A_SECOND, paced_too=False)
+            motion.scheduler.advance(1 / FRAMES_A_SECOND, paced_too=False)
             self.step()
         if changed:
             self._hold(_GLANCE)

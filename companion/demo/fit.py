@@ -12,10 +12,10 @@ from kivy.uix.gridlayout import GridLayout
 from kivy.uix.scrollview import ScrollView
 from kivy.uix.widget import Widget
 
-from companion.frontends.kivy.kit import typeface
+from companion.frontends.kivy.kit import text
 from companion.frontends.kivy.kit.controls import Button, Tappable
-from companion.frontends.kivy.kit.drawing import Drawn, paint_stale
-from companion.frontends.kivy.kit.layout import around, portrait
+from companion.frontends.kivy.kit.drawing import Drawn, around, paint_stale
+from companion.frontends.kivy.kit.layout import portrait
 from companion.frontends.kivy.kit.text import reword
 from companion.frontends.kivy.kit.theme import TARGET, look
 from companion.frontends.kivy.shell import Shell
@@ -108,12 +108,12 @@ def rescale(front: Widget, scale: float) -> None:
 @contextlib.contextmanager
 def measuring_only() -> Iterator[None]:
     """Text is fitted to its place as ever, but not painted, which is most of a screen's cost."""
-    real, speck = typeface.texture, typeface.texture(".", typeface.font_for(".", "plain"), 12, (1, 1, 1, 1), "left")
-    typeface.texture = lambda *_args: speck
+    real, speck = text.text_texture, text.text_texture(".", text.font_for(".", "plain"), 12, (1, 1, 1, 1), "left")
+    text.text_texture = lambda *_args: speck
     try:
         yield
     finally:
-        typeface.texture = real
+        text.text_texture = real
 
 
 class Inspector:

@@ -11,7 +11,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from companion.core.fields import Line
-from companion.frontends.web.addresses import LOOPBACK
+from companion.frontends.web import LOOPBACK
 
 _TIMEOUT_SECONDS = 120
 _CALL_SECONDS = 3

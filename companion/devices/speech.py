@@ -79,9 +79,9 @@ class Voice:
                     self._busy = True
                     threading.Thread(target=self._run, args=[self._program], name="voice", daemon=True).start()
 
-    def hush(self) -> None:
+    def stop_speaking(self) -> None:
         if self._android:
-            self._android.hush()
+            self._android.stop_speaking()
         with self._lock:
             self._waiting.clear()
             if self._speaking:
@@ -128,7 +128,7 @@ class _AndroidVoice:
         if self._engine.setLanguage(self._locale(language)) >= 0:
             self._engine.speak(self._text(text), self._engine.QUEUE_ADD, None, "call")
 
-    def hush(self) -> None:
+    def stop_speaking(self) -> None:
         self._engine.stop()
 
 

@@ -21,9 +21,10 @@ from companion.core.game import Audience, game_of
 from companion.core.language import LANGUAGES
 from companion.core.messages import Words
 from companion.demo import SCENES, play_scene
-from companion.frontends.kivy import graphics, launch
+from companion.frontends import kivy
+from companion.frontends.kivy import launch
 from companion.frontends.plugins import PLUGINS
-from companion.frontends.web.addresses import EVERY_ADDRESS, LOOPBACK, addresses
+from companion.frontends.web import EVERY_ADDRESS, LOOPBACK, addresses
 from companion.records import disk, reader
 
 Result = TypeVar("Result")
@@ -213,7 +214,7 @@ def demo(
             screenshots.mkdir(parents=True, exist_ok=True)
     launch.prepare(SIZES[size], offscreen=True)
     if not launch.open_window():
-        raise click.ClickException(str(graphics.advice()))
+        raise click.ClickException(str(kivy.graphics_advice()))
     if fit:
         _check_fit(scenes or tuple(SCENES), language, text_size)
         return

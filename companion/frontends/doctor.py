@@ -28,9 +28,9 @@ from companion.core.messages import Message, Words, _, joined, listed
 from companion.devices import cameras, speech
 from companion.devices.android import on_android
 from companion.devices.dock import link, ports, sensors
-from companion.frontends.kivy.camera import choice
-from companion.frontends.kivy.graphics import advice as graphics_advice
-from companion.frontends.web.addresses import EVERY_ADDRESS, LOOPBACK, addresses
+from companion.frontends.kivy import graphics_advice
+from companion.frontends.kivy.camera import NAME, STREAM, VIDEO
+from companion.frontends.web import EVERY_ADDRESS, LOOPBACK, addresses
 from companion.records import disk
 from companion.records.open_record import Journal
 from companion.records.settings import Settings
@@ -173,12 +173,12 @@ def camera() -> Finding:
     from vision.sources import NoPicture
 
     settings, system = Settings(), cameras.system()
-    if settings.get(choice.STREAM, "") or settings.get(choice.VIDEO, ""):
+    if settings.get(STREAM, "") or settings.get(VIDEO, ""):
         says = _("A network camera or a video is chosen, and this check leaves it alone.")
         return Finding("note", says, _("Open the camera in the settings to see its picture."))
     facts = (f"cameras: {len(system.cameras())}",)
     try:
-        with contextlib.closing(system.Camera(settings.get(choice.NAME, ""))) as source:
+        with contextlib.closing(system.Camera(settings.get(NAME, ""))) as source:
             picture = next((each for _try in range(_WARMING_FRAMES) if (each := source.read()).mean() > _DARK), None)
     except NoPicture as failure:
         return _no_picture(failure.trouble, facts)

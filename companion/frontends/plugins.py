@@ -1,4 +1,4 @@
-"""What a game offers to the front ends. Each has a `PLUGIN` in its plugin.py."""
+"""What a game offers to the front ends, and the ways into its screens. Each game has a `PLUGIN` in its plugin.py."""
 
 from __future__ import annotations
 
@@ -9,8 +9,9 @@ from random import Random
 from typing import TYPE_CHECKING, Any, Protocol
 
 from companion.core.fields import Line
-from companion.core.game import GAMES, Game
+from companion.core.game import GAMES, Game, game_of
 from companion.core.messages import Words
+from companion.records import reader
 
 if TYPE_CHECKING:
     from click import Command
@@ -64,3 +65,26 @@ PLUGINS: dict[str, Plugin] = {}  # by the game's name
 def register(*plugins: Plugin) -> None:
     for plugin in plugins:
         GAMES[plugin.game.name], PLUGINS[plugin.game.name] = plugin.game, plugin
+
+
+def _screens(header: Line) -> Screens:
+    return PLUGINS[game_of(header).name].screens()
+
+
+def rematch(shell: Shell, header: Line, names: Mapping[str, str] = {}) -> None:
+    _screens(header).new_game(shell, header, names)
+
+
+def replay(shell: Shell, path: Path) -> None:
+    _screens(reader.read(path).header).replay(shell, path)
+
+
+def resume(shell: Shell, path: Path) -> None:
+    _screens(reader.read(path).header).resume(shell, path)
+
+
+def show_sensor(shell: Shell, key: str) -> None:
+    page = next(page for plugin in PLUGINS.values() for page in plugin.cover().sensors if page.key == key)
+    for screen in shell.screens:
+        screen.release_devices()
+    shell.push(page.screen())

@@ -6,15 +6,15 @@ from typing import Any, Generic, TypeVar
 
 from companion.core.messages import Words, _
 
-Picture = TypeVar("Picture")
+Shown = TypeVar("Shown")
 
 NEXT = _("Next")
 
 
 @dataclass(frozen=True)
-class Beat(Generic[Picture]):
+class Slide(Generic[Shown]):
     sentence: Words
-    picture: Picture
+    picture: Shown
     act: Words = NEXT  # on the button, or in its place if the group has to choose
     targets: tuple[Any, ...] = ()  # what may be tapped in the picture; the first is sure to lead on
     dead_end: bool = False  # what a poor choice led to, from where the only way is back
@@ -25,49 +25,49 @@ class Beat(Generic[Picture]):
 
 
 # Each `yield` gives the target that was tapped. It plays real lines, so a step that the rules refuse raises.
-Script = Generator[Beat[Picture], Any, None]
+Script = Generator[Slide[Shown], Any, None]
 
 
-def dead_end(sentence: Words, picture: Picture) -> Beat[Picture]:
-    return Beat(sentence, picture, _("Try again"), dead_end=True)
+def dead_end(sentence: Words, picture: Shown) -> Slide[Shown]:
+    return Slide(sentence, picture, _("Try again"), dead_end=True)
 
 
-class Practice(Generic[Picture]):
-    def __init__(self, script: Callable[[], Script[Picture]]) -> None:
+class Practice(Generic[Shown]):
+    def __init__(self, script: Callable[[], Script[Shown]]) -> None:
         self._script = script
         self.length = self._count()
         self._replay([])
 
     def _count(self) -> int:
         run, count = self._script(), 1
-        beat = next(run)
+        slide = next(run)
         while True:
             try:
-                beat, count = run.send(next(iter(beat.targets), None)), count + 1
+                slide, count = run.send(next(iter(slide.targets), None)), count + 1
             except StopIteration:
                 return count
 
     def _replay(self, answers: list[Hashable]) -> None:
         self._run, self._answers = self._script(), answers
-        self.beat = next(self._run)
+        self.slide = next(self._run)
         for answer in answers:
-            self.beat = self._run.send(answer)
+            self.slide = self._run.send(answer)
 
     @property
     def number(self) -> int:
-        """How many beats lie behind."""
-        return len(self._answers) - self.beat.dead_end
+        """How many slides lie behind."""
+        return len(self._answers) - self.slide.dead_end
 
     @property
     def finished(self) -> bool:
         return self.number == self.length - 1
 
     def go_on(self, target: Hashable = None) -> None:
-        if self.beat.dead_end:
+        if self.slide.dead_end:
             self.back()
         elif not self.finished:
-            answer = next(iter(self.beat.targets), None) if target is None else target
-            self.beat = self._run.send(answer)
+            answer = next(iter(self.slide.targets), None) if target is None else target
+            self.slide = self._run.send(answer)
             self._answers.append(answer)
 
     def back(self) -> None:

@@ -1,1 +1,1 @@
-"""The append-only game file and the other things kept on disk. Internal."""
+"""The append-only game file and the other things kept on disk."""

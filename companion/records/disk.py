@@ -40,7 +40,7 @@ def games_folder() -> Path:
     return data_folder() / "games"
 
 
-def passes_file(record: Path) -> Path:
+def phones_file(record: Path) -> Path:
     """For the secrets of a game's phones. Backups leave out every name that starts with a dot."""
     return record.with_name(f".{record.name}.phones")
 

@@ -182,7 +182,7 @@ class History:
             return {}
 
     def _write_cache(self) -> None:
-        # DamagedEntry records are left out, since an update or a changed permission may cure them.
+        # Damaged records are left out, since an update or a changed permission may cure them.
         rows = {
             file.path.name: [file.stamp, *_row(entry)]
             for file in self._files
@@ -310,7 +310,7 @@ def delete(path: Path) -> None:
     with contextlib.closing(Journal(path)):
         try:
             disk.remove(path)
-            disk.remove(disk.passes_file(path))
+            disk.remove(disk.phones_file(path))
         except OSError as error:
             raise Refusal(_("The game could not be deleted: {cause}.").format(cause=error.strerror)) from None
 

@@ -3,7 +3,7 @@
 import contextlib
 import re
 import secrets
-from collections.abc import Mapping, Set
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,6 +23,8 @@ _PASSWORD = re.compile(
     r"(^\s*(?:\w+://)?+[^:?]*:)(.+)(?=@)|([?&]\w*(?:pw|pas|token|key|auth)\w*=)([^&]+)", re.IGNORECASE
 )
 _STORED_STREAM = re.compile(rf'("{STREAM}"\s*:\s*")((?:[^"\\]|\\.)*)', re.IGNORECASE)
+_RECENT = "recent_players"
+_MOST_RECENT = 24
 _LOCK_SECONDS = 5
 _LONGEST_TEXT, _LARGEST_NUMBER = 4096, 2**31
 _UNUSABLE = re.compile("[\0\ud800-\udfff]")  # these can be neither drawn nor handed to the system
@@ -138,3 +140,27 @@ class Settings:
             self._values = {key: value for key, value in self._values.items() if key not in drop}
             disk.save_json(self.path, self._values, private=True)
         self._unsaved = {}
+
+
+def recent_players(settings: Settings, besides: Sequence[str] = ()) -> list[str]:
+    """The people who played lately, in any game, newest first."""
+    names: dict[str, str] = {}
+    for stored in settings.get(_RECENT, list[object]())[:_MOST_RECENT]:
+        with contextlib.suppress(Malformed):
+            name = fields.name(stored, _RECENT)
+            names.setdefault(fields.fold(name), name)
+    taken = set(map(fields.fold, besides))
+    return [name for folded, name in names.items() if folded not in taken]
+
+
+def remember_players(settings: Settings, names: Sequence[str]) -> None:
+    settings.remember(_RECENT, [*names, *recent_players(settings, besides=names)][:_MOST_RECENT])
+
+
+def follow_renaming(settings: Settings, before: Sequence[str], after: Sequence[str]) -> None:
+    """Names that have come into the history take the place of those that have gone from it."""
+    gone = {fields.fold(name) for name in before if name not in after}
+    come, names = [name for name in after if name not in before], recent_players(settings)
+    at = next((index for index, name in enumerate(names) if fields.fold(name) in gone), len(names))
+    names[at:] = come + [name for name in names[at:] if fields.fold(name) not in gone]
+    settings.remember(_RECENT, names[:_MOST_RECENT])

@@ -19,17 +19,17 @@ from companion.match.practice import Practice
 both = pytest.mark.parametrize("script", [thieves.script, fuga.script], ids=["thieves", "fuga"])
 
 
-def beats(script):
+def slides(script):
     practice = Practice(script)
-    yield practice.beat
+    yield practice.slide
     while not practice.finished:
         practice.go_on()
-        yield practice.beat
+        yield practice.slide
 
 
 def reach(script, words):
     practice = Practice(script)
-    while words not in str(practice.beat.sentence):
+    while words not in str(practice.slide.sentence):
         assert not practice.finished, words
         practice.go_on()
     return practice
@@ -38,42 +38,42 @@ def reach(script, words):
 def outcomes(script, words):
     """What each target of a choice leads to."""
     practice, found = reach(script, words), {}
-    for target in practice.beat.targets:
+    for target in practice.slide.targets:
         practice.go_on(target)
-        found[target] = practice.beat
+        found[target] = practice.slide
         practice.back()
     return found
 
 
 @both
 def test_it_takes_about_three_minutes_in_short_sentences_and_saves_nothing(script, home):
-    said = list(beats(script))
-    words = sum(len(f"{beat.sentence} {beat.act}".split()) for beat in said)
+    said = list(slides(script))
+    words = sum(len(f"{slide.sentence} {slide.act}".split()) for slide in said)
     assert 150 < words / 3 + 2 * len(said) < 210  # read aloud at three words a second, with two seconds for each tap
     for language in map(Language, LANGUAGES):
-        assert max(len(language.say(beat.sentence)) for beat in said) <= 100
+        assert max(len(language.say(slide.sentence)) for slide in said) <= 100
     assert not home.exists()
 
 
 @both
 def test_every_choice_leads_to_the_end_or_back_to_the_choice(script):
-    choices = [beat for beat in beats(script) if beat.is_choice]
+    choices = [slide for slide in slides(script) if slide.is_choice]
     assert len(choices) == 2
     for choice in choices:
         for target in choice.targets:
             practice = reach(script, str(choice.sentence))
             practice.go_on(target)
-            if practice.beat.dead_end:
+            if practice.slide.dead_end:
                 practice.go_on()
-                assert practice.beat.sentence == choice.sentence and target != choice.targets[0]
+                assert practice.slide.sentence == choice.sentence and target != choice.targets[0]
                 continue
             while not practice.finished:
                 practice.go_on()
-                assert not practice.beat.dead_end
+                assert not practice.slide.dead_end
 
 
 def test_the_box_does_what_the_sentences_say():
-    said = {str(beat.sentence): beat.picture for beat in beats(thieves.script)}
+    said = {str(slide.sentence): slide.picture for slide in slides(thieves.script)}
 
     def scene(words):
         return next(picture for sentence, picture in said.items() if words in sentence)
@@ -101,16 +101,16 @@ def test_the_box_does_what_the_sentences_say():
 def test_each_poor_drawer_is_explained_by_what_happened_in_it():
     for words, fell, nothing in (("A Thief keeps", "When gems fall", "empty"), ("Get a ruby", "It falls", "short")):
         told = set()
-        for beat in outcomes(thieves.script, words).values():
-            dropped = any(isinstance(event, Fell) for shot in beat.picture.shots for event in shot.events)
-            assert (fell in str(beat.sentence)) == dropped
-            assert (nothing in str(beat.sentence)) == (beat.dead_end and not dropped)
-            told.add(beat.sentence)
+        for slide in outcomes(thieves.script, words).values():
+            dropped = any(isinstance(event, Fell) for shot in slide.picture.shots for event in shot.events)
+            assert (fell in str(slide.sentence)) == dropped
+            assert (nothing in str(slide.sentence)) == (slide.dead_end and not dropped)
+            told.add(slide.sentence)
         assert len(told) == 3
 
 
 def test_the_chase_goes_as_the_sentences_say():
-    said = {str(beat.sentence): beat.picture for beat in beats(fuga.script)}
+    said = {str(slide.sentence): slide.picture for slide in slides(fuga.script)}
 
     def scene(words):
         return next(picture for sentence, picture in said.items() if words in sentence)
@@ -130,12 +130,12 @@ def test_the_chase_goes_as_the_sentences_say():
     assert last("Found").answer is Answer.FOUND and scene("Found").view.public.trails[Pawn.DIABOLIK] == ()
     assert last("Each hit").do is Action.FIGHT and scene("One more wound").view.public.wounds[Pawn.DIABOLIK] == 2
     assert scene("the police win").view.public.winner is Side.POLICE
-    for beat in outcomes(fuga.script, "Get Eva past").values():
-        assert beat.dead_end == bool(beat.picture.updates[-1].events[-1].places)
+    for slide in outcomes(fuga.script, "Get Eva past").values():
+        assert slide.dead_end == bool(slide.picture.updates[-1].events[-1].places)
 
 
 def test_the_docks_sample_enters_its_turns_from_sensor_levels_alone(home):
-    views = [beat.picture.view for beat in beats(sample.script)]
+    views = [slide.picture.view for slide in slides(sample.script)]
     assert [view.dock.open_drawer for view in views[:3]] == [None, (1, "east"), None]
     assert [view.actor for view in views] == ["Ada", "Ada", "Bo", "Bo", "Bo", "Cy", "Cy"]
     assert [bool(view.question) for view in views].count(True) == 1 and views[3].question

@@ -6,9 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from companion.core.errors import Malformed, NotSaved
-from companion.frontends.kivy.recent import recent_players, remember_players
 from companion.records import backup, disk
-from companion.records.settings import Settings, masked, unmasked
+from companion.records.settings import Settings, masked, recent_players, remember_players, unmasked
 from tests.records.helpers import contents, room_for
 
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import pytest
 
 from companion.demo import past
-from companion.frontends.kivy import routes
+from companion.frontends import plugins
 from companion.games.fuga import seating
 from companion.games.fuga.demo import fuga_taps as taps
 from companion.games.fuga.rules.header import new_header, share_pawns
@@ -35,7 +35,7 @@ def header(board=TOWN, computer=None, start=START, options=None, saved_as="", **
 def begin(app, *lines, **choices):
     """Opens a game in which some lines have been played. Gives its match."""
     app.shell.dice.seed(1)
-    routes.resume(app.shell, past.store([header(**choices), *lines], len(list(disk.games_folder().glob("*.jsonl")))))
+    plugins.resume(app.shell, past.store([header(**choices), *lines], len(list(disk.games_folder().glob("*.jsonl")))))
     app.settle()
     return playing(app)
 

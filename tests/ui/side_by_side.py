@@ -4,7 +4,7 @@ import json
 from random import Random
 
 from companion.demo import past
-from companion.frontends.kivy import routes
+from companion.frontends import plugins
 from companion.match.seats import TABLE
 from tests.web.helpers import Served
 
@@ -37,7 +37,7 @@ class SideBySide:
         self.served = Served(past.store(record, 0))
         app.shell.dice = Random(1)  # as the served match has
         self._path = past.store(record, 1)
-        routes.resume(app.shell, self._path)
+        plugins.resume(app.shell, self._path)
         app.settle()
 
     def close(self):

@@ -16,7 +16,7 @@ import companion.devices.android
 from companion.core.language import system_language
 from companion.demo import past
 from companion.devices.android import ask_for_camera
-from companion.frontends.kivy import routes
+from companion.frontends import plugins
 from companion.records import disk
 from tests.records.helpers import record
 
@@ -107,7 +107,7 @@ def test_a_backup_goes_out_and_comes_in_through_the_picker(app, tablet, tmp_path
 def test_the_result_s_picture_goes_out_through_the_picker(app, tablet, java, tmp_path):
     document = tmp_path / "Vittoria.png"
     document.touch()
-    routes.replay(app.shell, past.store(past.made_up("fuga", ["Ada", "Bo"], 1), 0))
+    plugins.replay(app.shell, past.store(past.made_up("fuga", ["Ada", "Bo"], 1), 0))
     app.settle()
     app.tap("picture")
     java.autoclass().return_value.setType.assert_called_once_with("image/png")

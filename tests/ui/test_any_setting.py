@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 
 from companion.core.errors import Refusal
 from companion.devices.dock import sensors
-from companion.frontends.kivy import display, routes
-from companion.frontends.kivy.kit.files import FileScreen
+from companion.frontends import plugins
+from companion.frontends.kivy import display
+from companion.frontends.kivy.files import FileScreen
 from companion.games.thieves.demo import thieves_taps as taps
 from companion.games.thieves.rules.stages import Depth
 from companion.records.settings import Settings
@@ -83,7 +84,7 @@ def visit_every_screen_that_reads_a_setting(app):
 
     display.apply_keyboard(app.shell.settings)
     look("settings")
-    routes.show_sensor(app.shell, "camera")
+    plugins.show_sensor(app.shell, "camera")
     look()
     app.shell.push(FileScreen(app.shell.settings, "Folder", None, print))
     look()

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from companion.frontends.kivy import routes
+from companion.frontends import plugins
 from companion.games.thieves.camera.owners import stored_points
 from companion.games.thieves.demo import thieves_taps
 from companion.games.thieves.demo.camera import film, point_camera_at, tap_picture
@@ -234,7 +234,7 @@ def test_a_second_game_leaves_the_firsts_cushions_their_owners(app, overhead):
     first = play_of(app).match.path
     app.back()
     sit_down(app, names=["Cy", "Dara"])
-    routes.resume(app.shell, first)
+    plugins.resume(app.shell, first)
     overhead.move_gems(app, sapphire=1)
 
 

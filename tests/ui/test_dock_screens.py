@@ -31,9 +31,9 @@ def start(app, depth=Depth.TRACKED):
 
 
 def show(app):
-    from companion.frontends.kivy import routes
+    from companion.frontends import plugins
 
-    routes.show_sensor(app.shell, "dock")
+    plugins.show_sensor(app.shell, "dock")
     app.settle()
 
 

@@ -10,10 +10,10 @@ from tests.ui.fuga_helpers import begin, quick, taps  # noqa: F401
 def assert_no_pixel_is_left_bare(app, monkeypatch):
     from kivy.core.window import Window
 
-    from companion.frontends.kivy.kit import backdrop
+    from companion.frontends.kivy.kit import drawing
 
     spared = app.picture()
-    assert backdrop.hidden_part()[2] > 600
+    assert drawing.hidden_part()[2] > 600
     with monkeypatch.context() as patched:
         patched.setattr(Window, "clearcolor", (1, 0, 1, 1))
         assert ImageChops.difference(spared, app.picture()).getbbox() is None
@@ -21,7 +21,7 @@ def assert_no_pixel_is_left_bare(app, monkeypatch):
 
 def test_the_backdrop_is_left_out_only_where_nothing_shows_it(app, monkeypatch):
     from companion.demo.driver import Finger
-    from companion.frontends.kivy.kit import backdrop
+    from companion.frontends.kivy.kit import drawing
 
     begin(app)
     assert_no_pixel_is_left_bare(app, monkeypatch)
@@ -34,7 +34,7 @@ def test_the_backdrop_is_left_out_only_where_nothing_shows_it(app, monkeypatch):
     app.tap("hand-over")
     assert_no_pixel_is_left_bare(app, monkeypatch)
     app.shell.home()
-    assert backdrop.hidden_part() is None
+    assert drawing.hidden_part() is None
 
 
 def test_hand_overs_leave_no_widgets_behind(app):

@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 from companion.demo import past
-from companion.frontends.kivy import routes
-from companion.frontends.kivy.ending.cues import Cued
+from companion.frontends import plugins
+from companion.frontends.kivy.ending import Revealed
 from companion.frontends.kivy.kit import motion
 from companion.games.fuga.screens.ending.chase import ChaseChart
 from companion.games.thieves.screens.ending.ranking import Sum
@@ -32,7 +32,7 @@ FOREIGN = (
 
 def show(app, lines, note=""):
     path = past.store(lines, 0, note)
-    routes.replay(app.shell, path)
+    plugins.replay(app.shell, path)
     app.settle()
     return path
 
@@ -56,7 +56,7 @@ def test_scores_come_from_last_to_first_and_a_tap_skips_to_the_end(app):
         seen += [names] if names and names not in seen else []
     assert seen == [{"Cy"}, {"Cy", "Ed"}, {"Cy", "Ed", "Ada", "Di"}]
     app.tap_at(app.shell.center)
-    assert {each.share for each in app.widgets() if isinstance(each, Cued)} == {1} and not motion.moving()
+    assert {each.share for each in app.widgets() if isinstance(each, Revealed)} == {1} and not motion.moving()
 
 
 def test_a_score_sheet_has_no_chart_and_no_award_for_a_turn(app):
@@ -119,7 +119,7 @@ def test_names_too_long_for_any_code_are_shortened_and_the_screen_says_so(app):
 def test_a_renamed_player_is_in_the_ending_and_its_code(app, game):
     path = past.store(record(game), 0)
     Renames().add("Zoë", "Chloé", [PastGame(path).details.id])
-    routes.replay(app.shell, path)
+    plugins.replay(app.shell, path)
     app.settle()
     assert app.shows("Chloé") and not app.shows("Zoë")
     play = scanned(app)
@@ -144,7 +144,7 @@ def test_the_saved_picture_holds_the_whole_result_even_during_the_reveal(app, tm
 
 def test_a_note_is_written_while_the_game_is_still_open(app):
     path = past.store(record(), 0)
-    routes.resume(app.shell, path)
+    plugins.resume(app.shell, path)
     app.settle()
     app.tap("podium")
     app.tap("note")
@@ -187,7 +187,7 @@ def test_whoever_left_is_named_under_the_scores_and_logged_last_with_none(app):
 def test_a_game_whose_box_has_been_x_rayed_can_be_corrected_but_cannot_go_on(app):
     path = show(app, [*record()[:30], {"do": "end"}])
     app.tap("xray")
-    routes.resume(app.shell, path)
+    plugins.resume(app.shell, path)
     app.settle()
     app.tap("undo")
     assert app.shows("secret has been shown, so it cannot go on")

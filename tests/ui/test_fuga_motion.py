@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from companion.frontends.kivy import sounds, tones
+from companion.frontends.kivy import sounds
 from companion.frontends.kivy.kit import art, motion
 from companion.games.fuga import busts
 from companion.games.fuga.demo import fuga_taps as taps
@@ -48,7 +48,7 @@ def all_that_the_table_gets(app, heard, moves, choices):
     got = []
 
     def look():
-        got.append((list(heard), sorted(run.seconds - run.elapsed for run in motion.stage.runs.values())))
+        got.append((list(heard), sorted(run.seconds - run.elapsed for run in motion.scheduler.runs.values())))
         for seconds in (0.1, 0.4):
             app.watch(seconds)
             got.append(app.picture().tobytes())
@@ -100,7 +100,7 @@ def test_nothing_of_the_criminals_view_still_moves_once_it_is_closed(app, drawn,
     app.hurried = False
     taps.enter(app, BOTH_HIDE[0])
     app.watch(0.2)
-    theirs = {owner for owner, _name in motion.stage.runs}
+    theirs = {owner for owner, _name in motion.scheduler.runs}
     assert len(theirs) >= 2
     app.tap("shut") if closing == "lock" else app.shell.pause()
     app.settle()
@@ -138,7 +138,7 @@ def test_the_criminals_see_the_route_that_they_chose(app, drawn):
     app.tap("route")
     app.hurried = False
     app.tap("hide")
-    motion.stage.advance(0.35)  # half way, where the direct road would be at the top of its one hop
+    motion.scheduler.advance(0.35)  # half way, where the direct road would be at the top of its one hop
     assert drawn()[E] == pytest.approx(app.find("board").stand("Forge"), abs=1)
 
 
@@ -229,7 +229,7 @@ def test_every_panel_has_its_picture_and_its_sound(app):
     events += [Event(1, Action.INVESTIGATE, answer=answer, criminals=cast) for answer, cast in casts]
     moments = comic.moments(events, taps.playing(app).view)
     assert {moment.picture for moment in moments} == {path.stem for path in art.PICTURES.glob("comic-*")}
-    assert all(abs(tones.levels(moment.kind)).max() > 0.3 for moment in moments)
+    assert all(abs(sounds.levels(moment.kind)).max() > 0.3 for moment in moments)
 
 
 def test_the_pawns_differ_in_outline_alone():

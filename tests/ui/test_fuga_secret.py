@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from companion.demo.driver import Finger
-from companion.frontends.kivy import routes
+from companion.frontends import plugins
 from companion.games.fuga import seating
 from companion.games.fuga.demo import fuga_taps as taps
 from companion.games.fuga.game import RULES
@@ -190,7 +190,7 @@ def test_a_resumed_game_opens_on_the_public_view(app, behind_screen):
     taps.enter(app, BOTH_HIDE[0])
     app.tap("menu")
     app.tap("leave")
-    routes.resume(app.shell, match.path)
+    plugins.resume(app.shell, match.path)
     app.settle()
     assert app.has("hand-over") and not app.shows("Castle")
     assert Pawn.DIABOLIK not in app.find("board").overlay.pawns

@@ -3,7 +3,7 @@
 import pytest
 
 from companion.devices import speech
-from companion.frontends.kivy.camera import choice
+from companion.frontends.kivy.camera import STREAM, VIDEO
 from companion.games.thieves.demo import camera, following, thieves_taps
 from companion.games.thieves.demo.script import Script
 from companion.games.thieves.demo.studio import Conditions, Studio
@@ -35,7 +35,7 @@ def resumed(app, names=NAMES):
 
 
 def test_it_is_offered_first_when_there_is_a_camera(app):
-    app.shell.settings.set(choice.VIDEO, "table.mp4")
+    app.shell.settings.set(VIDEO, "table.mp4")
     app.tap("master-thieves")
     assert app.keys("depth:")[0] == "depth:followed"
 
@@ -185,17 +185,17 @@ def test_a_streams_address_is_checked_and_kept(app):
     assert app.shows("That is not a stream’s address")
     app.tap("ok")
     app.type("text", " phone.invalid:8080/video ", enter=True)  # nothing holds the camera, so nothing connects
-    assert app.shell.settings.get(choice.STREAM, "") == "phone.invalid:8080/video"
+    assert app.shell.settings.get(STREAM, "") == "phone.invalid:8080/video"
 
 
 def test_a_streams_password_is_masked_when_the_address_is_changed(app):
-    app.shell.settings.set(choice.STREAM, "ada:hunter2@phone.invalid:8080/video")
+    app.shell.settings.set(STREAM, "ada:hunter2@phone.invalid:8080/video")
     resumed(app)
     for key in ("camera", "choose-camera", "stream"):
         app.tap(key)
     assert app.find("text").text == "ada:••••@phone.invalid:8080/video" and not app.shows("hunter2")
     app.type("text", "ada:••••@phone.invalid:4747/video", enter=True)
-    assert app.shell.settings.get(choice.STREAM, "") == "ada:hunter2@phone.invalid:4747/video"
+    assert app.shell.settings.get(STREAM, "") == "ada:hunter2@phone.invalid:4747/video"
 
 
 @pytest.mark.parametrize("answer", ["confirm", "leave"])

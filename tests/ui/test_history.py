@@ -6,10 +6,10 @@ import pytest
 
 from companion.core.errors import Refusal
 from companion.demo import past
-from companion.frontends.kivy.recent import recent_players, remember_players
 from companion.games.thieves.demo import past as thieves_past
 from companion.records import disk
 from companion.records.open_record import OpenRecord
+from companion.records.settings import recent_players, remember_players
 from tests.fuga.helpers import header
 from tests.records.helpers import CY_LEAVES, NAMES, record, score_sheet
 
@@ -96,8 +96,8 @@ def test_a_damaged_record_names_its_fault_and_can_be_rescued(app):
 
 
 def test_the_pages_show_every_game_once_newest_first_even_when_read_one_by_one(app, monkeypatch):
-    monkeypatch.setattr("companion.frontends.kivy.history.screen._FIRST_READ", 0)
-    monkeypatch.setattr("companion.frontends.kivy.history.screen._LATER_READS", 1e-9)
+    monkeypatch.setattr("companion.frontends.kivy.history._FIRST_READ", 0)
+    monkeypatch.setattr("companion.frontends.kivy.history._LATER_READS", 1e-9)
     wanted = [f"game:{past.store(LINES[:3], day).name}" for day in range(20)][::-1]
     app.tap("history")
     assert app.shows("Page 1 of")

@@ -3,10 +3,10 @@
 import pytest
 from kivy.core.window import Window
 
-from companion.devices import keyboards
 from companion.frontends.kivy import display
+from companion.frontends.kivy.files import FileScreen
+from companion.frontends.kivy.kit import field
 from companion.frontends.kivy.kit.field import covered_by_keyboard
-from companion.frontends.kivy.kit.files import FileScreen
 from companion.games.fuga.screens.maps.place_list import PlaceListScreen
 
 
@@ -15,7 +15,7 @@ def typist(app, request, monkeypatch):
     app.shell.settings.set(display.OWN_KEYBOARD, request.param == "ours")
     display.apply_keyboard(app.shell.settings)
     if request.param != "ours":
-        monkeypatch.setattr(keyboards, "covered_share", lambda: 0.55)
+        monkeypatch.setattr(field, "covered_share", lambda: 0.55)
     yield app
     Window.release_all_keyboards()
     Window.allow_vkeyboard = False
@@ -74,7 +74,7 @@ def test_a_dialog_too_tall_for_the_room_that_is_left(typist):
 
 
 def test_our_keyboard_pastes_what_it_has_no_keys_for(app, monkeypatch):
-    from companion.frontends.kivy.keyboard import Keyboard
+    from companion.frontends.kivy.kit.field import Keyboard
 
     app.shell.dialogs.ask_text("Name", "", "", print)
     app.settle()

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from companion.core.errors import Refusal
-from companion.frontends.kivy import transfer
+from companion.frontends.kivy import files
 
 
 def luminance(colour):
@@ -51,13 +51,12 @@ def test_a_refusal_on_another_thread_is_shown(app):
 
 
 def test_files_are_chosen_by_taps_and_saving_never_overwrites(app, tmp_path):
-    from companion.frontends.kivy.kit import files
 
     (tmp_path / "Città").mkdir()
     for name in ("table.JPG", "notes.txt"):
         (tmp_path / "Città" / name).write_text("x")
     chosen = []
-    transfer.open_file(app.shell, "Photo", files.PHOTOS, chosen.append)
+    files.open_file(app.shell, "Photo", files.PHOTOS, chosen.append)
     app.settle()
     app.type("path", str(tmp_path / "missing"), enter=True)
     assert app.shows("There is nothing to choose at")
@@ -66,7 +65,7 @@ def test_files_are_chosen_by_taps_and_saving_never_overwrites(app, tmp_path):
     app.tap("Città")
     assert not app.has("notes.txt")
     app.tap("table.JPG")
-    transfer.export(app.shell, "Export", "notes.txt", chosen.append)
+    files.export(app.shell, "Export", "notes.txt", chosen.append)
     app.settle()
     app.tap("save")
     assert chosen == [tmp_path / "Città" / "table.JPG", tmp_path / "Città" / "notes-2.txt"]
@@ -91,8 +90,7 @@ def test_a_double_name_too_long_for_its_line_breaks_at_its_hyphen(app):
 
 def test_a_kept_layout_that_was_put_away_before_its_first_frame_is_painted_when_it_returns(app):
     from companion.frontends.kivy.kit.controls import Button
-    from companion.frontends.kivy.kit.layout import column
-    from companion.frontends.kivy.kit.page import Part, kept
+    from companion.frontends.kivy.kit.layout import Part, column, kept
     from companion.frontends.kivy.kit.screen import Screen
 
     class Trial(Screen):

@@ -58,9 +58,9 @@ def test_the_real_clock_runs_only_while_something_moves(app, motion):
     from kivy.clock import Clock
 
     def scheduled():
-        return any(getattr(event.get_callback(), "__self__", None) is motion.stage for event in Clock.get_events())
+        return any(getattr(event.get_callback(), "__self__", None) is motion.scheduler for event in Clock.get_events())
 
-    motion.stage.simulated, started = False, time.monotonic()
+    motion.scheduler.simulated, started = False, time.monotonic()
     assert not scheduled()
     motion.play("gem", 0.05, lambda share: None)
     assert scheduled()

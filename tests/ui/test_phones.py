@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from companion.demo.phone import Phone
-from companion.frontends.kivy import phones, routes
+from companion.frontends import plugins
+from companion.frontends.kivy import phones
 from companion.frontends.web import server
 from companion.games.fuga.demo import fuga_taps as taps
 from companion.games.fuga.rules.options import Options
@@ -57,18 +58,18 @@ def join(app, seat):
 
 def test_it_listens_only_while_phones_are_switched_on(app):
     game = begin(app)
-    assert serving(app) is None and not disk.passes_file(game.path).exists()
+    assert serving(app) is None and not disk.phones_file(game.path).exists()
     app.tap("phones")
     port = serving(app).port
     assert listens(port)
     app.shell.home()
     assert not listens(port)
-    routes.resume(app.shell, game.path)
+    plugins.resume(app.shell, game.path)
     assert listens(port)
     tap(app, "phones", "phones-off")
     assert not listens(port)
     app.shell.home()
-    routes.resume(app.shell, game.path)
+    plugins.resume(app.shell, game.path)
     assert serving(app) is None and not listens(port)
 
 
@@ -138,7 +139,7 @@ def test_if_its_port_is_taken_after_a_restart_it_takes_another_and_says_so(app):
         port = serving(app).port
         app.shell.home()
     with socket.create_server(("127.0.0.1", port)):
-        routes.resume(app.shell, game.path)
+        plugins.resume(app.shell, game.path)
         assert serving(app).port != port and app.shows("scan its code again")
 
 
@@ -190,7 +191,7 @@ def test_a_whole_game_of_fuga_on_two_phones_with_no_hand_over_through_a_reload_a
     for phone in (criminals, police):
         phone.wait_for("body[data-link=lost]")
     restart(app)
-    routes.resume(app.shell, game.path)
+    plugins.resume(app.shell, game.path)
     police.ready().tap("end-phase")
     criminals.ready().tap("place:Harbour", "sneak")
 
@@ -207,7 +208,7 @@ def test_a_whole_game_of_fuga_on_two_phones_with_no_hand_over_through_a_reload_a
 
 def test_a_master_thieves_count_from_a_phones_photo_through_a_reload_and_a_restart(app, handset, look):
     path = thieves(names=("Ada", "Bo"), box="cards")
-    routes.resume(app.shell, path)
+    plugins.resume(app.shell, path)
     app.settle()
     tap(app, "menu", "phones")
     ada = handset(scan(app), meanwhile=app.step).ready()
@@ -223,7 +224,7 @@ def test_a_master_thieves_count_from_a_phones_photo_through_a_reload_and_a_resta
     app.shell.home()
     ada.wait_for("body[data-link=lost]")
     restart(app)
-    routes.resume(app.shell, path)
+    plugins.resume(app.shell, path)
     ada.ready().tap("confirm")
     truth = {cushion.colour: written(cushion) for cushion in samples.sample("pair")[1]}
     assert json.loads(path.read_text().splitlines()[-1])["players"] == {"Ada": truth}

@@ -13,14 +13,14 @@ from companion.core.letters import initials, letters
 from companion.core.messages import listed
 from companion.devices.lettering import harfbuzz, lines
 from companion.devices.lettering.lines import runs
-from companion.frontends.kivy.kit import text, theme, typeface
-from companion.frontends.web.streams import worded
+from companion.frontends.kivy.kit import text, theme
+from companion.frontends.web.routes import worded
 from companion.games.fuga.rules import places
 from tests.ui.thieves_helpers import recorded
 
 NAMES = ["美咲", "민준", "نور", "נועה", "प्रिया", "Ada 🎲", "น้ำฝน", "ሰላም"]
 FAMILY = "👨\u200d👩\u200d👧"
-PLAIN = typeface.style_of("plain")
+PLAIN = text.style_of("plain")
 NO_FONT = "no font for some of these letters"
 
 
@@ -35,8 +35,8 @@ def alone(letter):
 @pytest.mark.parametrize("face", ["plain", "bold", "display"])
 @pytest.mark.parametrize("name", [*NAMES, "さくら", "தமிழ்", "Անի", "ნინო", "Ọlá Ĉu", "🇮🇹👍🏽❤️"])
 def test_no_letter_is_a_box(name, face):
-    assert all(glyph.number for glyph in glyphs(f"{name} wins", typeface.style_of(face)))
-    assert not typeface.lacks_letters(name)
+    assert all(glyph.number for glyph in glyphs(f"{name} wins", text.style_of(face)))
+    assert not text.lacks_letters(name)
 
 
 def test_hebrew_runs_from_the_right():
@@ -58,7 +58,7 @@ def test_an_emoji_of_several_characters_is_one_picture_and_one_letter(emoji):
 
 
 def test_an_emoji_keeps_its_colours_in_any_ink():
-    pixels = np.asarray(text.text_picture("❤️", 40, colour=theme.BLACK))
+    pixels = np.asarray(text._picture("❤️", text.style_of("plain"), 40, theme.BLACK))
     red, green, _blue = pixels[pixels[..., 3] == 255][:, :3].mean(axis=0)
     assert red > 180 > 2 * green
 
@@ -90,8 +90,8 @@ def test_places_are_pasted_with_the_commas_of_their_own_script():
 
 def test_what_kivy_is_left_to_draw_is_in_its_fonts():
     for pattern, paths in (
-        (typeface.IN_PLAIN_FACES, (theme.PLAIN, theme.BOLD)),
-        (typeface.IN_DISPLAY_FACES, (theme.VELVET.display, theme.NOIR.display)),
+        (text.IN_PLAIN_FACES, (theme.PLAIN, theme.BOLD)),
+        (text.IN_DISPLAY_FACES, (theme.VELVET.display, theme.NOIR.display)),
     ):
         claimed = {code for code in range(32, 0x2300) if pattern.fullmatch(chr(code))}
         for path in paths:

@@ -10,7 +10,7 @@ from companion.core.errors import Refusal
 from companion.core.language import Language
 from companion.demo import past
 from companion.frontends.cli import main
-from companion.frontends.kivy import tones
+from companion.frontends.kivy import sounds
 from companion.frontends.kivy.reference import ReferenceScreen
 from companion.records import reader
 from companion.records.settings import Settings
@@ -98,12 +98,12 @@ def test_a_sound_that_cannot_be_loaded_is_passed_over(app, played, monkeypatch):
     assert played() == ["fall"]
 
 
-@pytest.mark.parametrize("name", tones.TUNES)
+@pytest.mark.parametrize("name", sounds.TUNES)
 def test_a_sound_is_short_and_audible_and_neither_clips_nor_clicks(name):
-    with wave.open(io.BytesIO(tones.wav(name))) as file:
+    with wave.open(io.BytesIO(sounds.wav(name))) as file:
         levels = array("h", file.readframes(file.getnframes()))
-    assert 0.03 < len(levels) / tones.RATE < 3
-    assert 2**14 * tones.TUNES[name].volume < max(map(abs, levels)) < 2**15 - 1
+    assert 0.03 < len(levels) / sounds.RATE < 3
+    assert 2**14 * sounds.TUNES[name].volume < max(map(abs, levels)) < 2**15 - 1
     assert abs(levels[0]) + abs(levels[-1]) < 50
 
 
@@ -172,11 +172,12 @@ def test_a_wrong_file_is_named_and_restores_nothing(app, tmp_path):
 def test_the_display_stays_awake_while_a_game_is_open_even_under_the_rules(app):
     from kivy.core.window import Window
 
-    from companion.frontends.kivy import awake, routes
+    from companion.frontends import plugins
+    from companion.frontends.kivy import awake
 
     awake.watch(app.shell)
     assert Window.allow_screensaver
-    routes.resume(app.shell, past.store(record()[:9], 0))
+    plugins.resume(app.shell, past.store(record()[:9], 0))
     app.shell.push(ReferenceScreen())
     assert not Window.allow_screensaver
     app.shell.home()

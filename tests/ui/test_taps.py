@@ -4,8 +4,7 @@ import pytest
 
 from companion.demo.driver import Finger
 from companion.frontends.kivy.kit.controls import Button, stepper
-from companion.frontends.kivy.kit.layout import column, scroll, sized, space
-from companion.frontends.kivy.kit.page import Part
+from companion.frontends.kivy.kit.layout import Part, column, scroll, sized, space
 from companion.frontends.kivy.kit.screen import Screen
 
 

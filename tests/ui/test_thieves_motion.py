@@ -111,7 +111,7 @@ def test_nothing_is_redrawn_or_scheduled_at_rest(app, taps, motion, game):
     from kivy.core.window import Window
 
     from companion.demo import past
-    from companion.frontends.kivy import routes
+    from companion.frontends import plugins
     from companion.games.fuga.demo import fuga_taps
     from companion.games.fuga.demo import past as fuga_past
 
@@ -120,7 +120,7 @@ def test_nothing_is_redrawn_or_scheduled_at_rest(app, taps, motion, game):
     else:
         header, *moves = fuga_past.made_up(NAMES[:2], 2)
         first = next(index for index, line in enumerate(moves) if line["do"] == "move" and line["pawn"] == "ginko")
-        routes.resume(app.shell, past.store([header, *moves[:first]], 0))
+        plugins.resume(app.shell, past.store([header, *moves[:first]], 0))
         app.settle()
         app.hurried = False
         fuga_taps.enter(app, moves[first])
@@ -130,7 +130,7 @@ def test_nothing_is_redrawn_or_scheduled_at_rest(app, taps, motion, game):
     app.watch(3)
     app.picture()
     app.watch(1)
-    assert not Window.canvas.needs_redraw and not motion.stage.runs
+    assert not Window.canvas.needs_redraw and not motion.scheduler.runs
 
 
 def test_a_correction_shows_which_cards_are_chosen(app, taps):

@@ -3,8 +3,8 @@
 import pytest
 
 from companion.core.errors import Refusal
-from companion.frontends.kivy.kit.files import FileScreen
-from companion.frontends.kivy.recent import remember_players
+from companion.frontends.kivy.files import FileScreen
+from companion.records.settings import remember_players
 from tests.ui.thieves_helpers import recorded
 
 OUTSIDE = (5, 5)

@@ -1,6 +1,6 @@
 import pytest
 
-from companion.frontends.kivy import routes
+from companion.frontends import plugins
 from companion.games.thieves.views import public
 from companion.games.thieves.views.view import Highlight
 from companion.records import reader
@@ -11,7 +11,7 @@ from companion.records.disk import last_played
 def screen(app):
     from companion.games.thieves.demo.xray import finished_game
 
-    routes.replay(app.shell, finished_game())
+    plugins.replay(app.shell, finished_game())
     app.settle()
     app.tap("xray")
     return app.shell.screen

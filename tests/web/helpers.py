@@ -11,7 +11,7 @@ from companion.core.game import game_of
 from companion.demo import past
 from companion.demo.phone import Phone
 from companion.frontends.plugins import PLUGINS
-from companion.frontends.web.addresses import LOOPBACK
+from companion.frontends.web import LOOPBACK
 from companion.frontends.web.server import PhoneServer
 from companion.games.fuga import seating
 from companion.games.fuga.rules.header import new_header, share_pawns

@@ -27,7 +27,7 @@ def post(body=MOVE, *headers, path="move", kind=JSON, length=None):
 
 
 def for_seat(served, seat, request):
-    return request.replace("SECRET", served.server.passes.secrets[seat]).encode("latin-1")
+    return request.replace("SECRET", served.server.links.secrets[seat]).encode("latin-1")
 
 
 BAD = {
@@ -109,7 +109,7 @@ def test_a_page_from_another_origin_can_neither_read_nor_play_nor_frame(serve, b
         }"""
         assert page.evaluate(script, [link.replace("127.0.0.1", "tablet.test"), MOVE]) == ["refused"] * 2
         assert "Diabolik" not in page.frames[1].content()
-    assert served.lines() == [] and served.do(lambda: served.server.passes.joined) == ()
+    assert served.lines() == [] and served.do(lambda: served.server.links.joined) == ()
 
 
 @pytest.mark.parametrize(

@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 
 from companion.core.errors import NotSaved, Refusal
 from companion.demo.phone import Phone
-from companion.frontends.web import addresses, limits, server
-from companion.frontends.web.passes import Passes
-from companion.frontends.web.server import PhoneServer
+from companion.frontends import web
+from companion.frontends.web import limits, server
+from companion.frontends.web.server import PhoneServer, SeatLinks
 from companion.games.fuga.page.page import FugaPage
 from companion.games.fuga.rules.pieces import Side, Strength
 from companion.records import backup, disk, history, open_record
@@ -36,9 +36,9 @@ def test_each_seat_of_each_game_has_128_bits_of_its_own_at_the_end_of_its_link(s
 
 
 def test_a_secret_is_compared_with_every_seats_in_constant_time(monkeypatch):
-    passes, compared, compare = Passes("game").for_seats("abc"), [], hmac.compare_digest
+    links, compared, compare = SeatLinks("game").for_seats("abc"), [], hmac.compare_digest
     monkeypatch.setattr(hmac, "compare_digest", lambda *pair: compared.append(pair) or compare(*pair))
-    assert [passes.seat_of(each) for each in (passes.secrets["a"], "", "é\udc80")] == ["a", None, None]
+    assert [links.seat_of(each) for each in (links.secrets["a"], "", "é\udc80")] == ["a", None, None]
     assert len(compared) == 9
 
 
@@ -46,7 +46,7 @@ def test_a_wrong_secret_gets_nothing_of_the_game(serve):
     served, other = serve(fuga(*BOTH_HIDE)), serve(fuga())
     link, before = served.link("criminals"), served.lines()
     base, replies = link.rpartition("/")[0], set()
-    for wrong in (link[:-1], link + "0", link[:-1] + "x", f"{base}/{other.server.passes.secrets['criminals']}"):
+    for wrong in (link[:-1], link + "0", link[:-1] + "x", f"{base}/{other.server.links.secrets['criminals']}"):
         phone = Phone(wrong)
         replies |= {phone.ask(path, b"{}" if path in PATHS[4:] else None) for path in PATHS}
         phone.close()
@@ -57,7 +57,7 @@ def test_a_wrong_secret_gets_nothing_of_the_game(serve):
 def test_no_secret_is_in_a_record_a_backup_a_log_a_view_or_a_referrer(serve, tmp_path, capfd, caplog, monkeypatch):
     caplog.set_level(logging.DEBUG)
     served = serve(fuga())
-    phone, secrets = served.phone("criminals"), served.server.passes.secrets
+    phone, secrets = served.phone("criminals"), served.server.links.secrets
     served.play(phone, *BOTH_HIDE)
     served.raw(f"GET /{secrets['police']} and more\r\n\r\n".encode())
     monkeypatch.setattr(FugaPage, "move", lambda *_all: {}[secrets["criminals"] + "Castle"])
@@ -75,7 +75,7 @@ def test_no_secret_is_in_a_record_a_backup_a_log_a_view_or_a_referrer(serve, tmp
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no such modes")
 def test_the_secrets_file_is_the_owners_alone_and_goes_with_its_game(serve):
     served = serve(fuga())
-    file = disk.passes_file(served.path)
+    file = disk.phones_file(served.path)
     assert file.stat().st_mode & 0o777 == 0o600
     served.stop()
     history.delete(served.path)
@@ -91,7 +91,7 @@ def test_links_outlive_a_restart_but_not_their_game(serve):
     served.stop()
     shutil.copy(fuga(names=(["Cy"], ["Di"])), served.path)
     served.start()
-    assert link[-32:] not in served.server.passes.secrets.values()
+    assert link[-32:] not in served.server.links.secrets.values()
 
 
 @pytest.mark.parametrize(
@@ -107,17 +107,17 @@ def test_links_outlive_a_restart_but_not_their_game(serve):
 )
 def test_a_damaged_secrets_file_gives_new_secrets(serve, damage):
     served = serve(fuga())
-    file, before = disk.passes_file(served.path), served.server.passes.secrets
+    file, before = disk.phones_file(served.path), served.server.links.secrets
     served.stop()
     file.write_text(damage(json.loads(file.read_text())))
     served.start()
-    after = set(served.server.passes.secrets.values())
+    after = set(served.server.links.secrets.values())
     assert len(after - set(before.values())) == 3 and {len(each) for each in after} == {32}
 
 
 def test_a_secrets_file_of_this_format_opens_and_a_later_one_is_left_alone(serve):
     served = serve(fuga())
-    file, secret = disk.passes_file(served.path), "0123456789abcdef" * 2
+    file, secret = disk.phones_file(served.path), "0123456789abcdef" * 2
     served.do(served.server.close)
     kept = {"format": 1, "game": served.match.identity, "on": True, "port": 0, "epoch": 6}
     file.write_text(json.dumps(kept | {"secrets": {"police": secret}, "joined": ["police"]}))
@@ -127,7 +127,7 @@ def test_a_secrets_file_of_this_format_opens_and_a_later_one_is_left_alone(serve
     served.do(served.server.close)
     file.write_text('{"format": 2}')
     with pytest.raises(Refusal, match="newer than this app"):
-        served.do(PhoneServer, served.match, FugaPage(), print, addresses.LOOPBACK, 0)
+        served.do(PhoneServer, served.match, FugaPage(), print, web.LOOPBACK, 0)
     assert file.read_text() == '{"format": 2}'
 
 
@@ -198,7 +198,7 @@ def test_a_seat_enters_only_its_own_moves_and_the_table_none(serve):
 
 def test_the_computers_side_has_no_seat(serve):
     served = serve(fuga(computer={Side.CRIMINALS: Strength.RANDOM}))
-    assert set(served.server.passes.secrets) == {"police", "table"}
+    assert set(served.server.links.secrets) == {"police", "table"}
 
 
 def test_master_thieves_phones_enter_nothing_but_the_count(serve):
@@ -328,9 +328,9 @@ def test_whatever_a_page_sends_is_played_or_refused_in_a_few_words(serve, monkey
 
 def test_the_likeliest_address_comes_first(monkeypatch):
     adapters = [("lo", "127.0.0.1"), ("docker0", "172.17.0.1"), ("eth0", "10.1.2.3"), ("wlan0", "192.168.1.9")]
-    monkeypatch.setattr(addresses, "_elsewhere", lambda: adapters)
-    assert addresses.addresses(addresses.EVERY_ADDRESS) == ["192.168.1.9", "10.1.2.3", "172.17.0.1"]
-    assert addresses.addresses(addresses.LOOPBACK) == ["127.0.0.1"]
+    monkeypatch.setattr(web, "_elsewhere", lambda: adapters)
+    assert web.addresses(web.EVERY_ADDRESS) == ["192.168.1.9", "10.1.2.3", "172.17.0.1"]
+    assert web.addresses(web.LOOPBACK) == ["127.0.0.1"]
 
 
 def at_the_same_moment(*moves):

@@ -3,8 +3,7 @@
 from functools import partial
 
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import column
-from companion.frontends.kivy.kit.page import live
+from companion.frontends.kivy.kit.layout import column, live
 from companion.frontends.kivy.kit.screen import GameScreen
 from companion.frontends.kivy.kit.text import Text
 from companion.match.seats import Undo

@@ -14,7 +14,7 @@ from unittest.mock import Mock
 from companion.core.errors import Refusal
 from companion.core.game import game_of
 from companion.frontends.plugins import PLUGINS
-from companion.frontends.web.addresses import LOOPBACK
+from companion.frontends.web import LOOPBACK
 from companion.frontends.web.listener import Listener, Request
 from companion.frontends.web.server import PhoneServer
 from companion.records import reader
@@ -68,10 +68,10 @@ def send(data: bytes, stored: Callable[[str, bytes], Path]) -> None:
         statuses = []
         for body in [row for row in rows if row.startswith((b"{", b"["))] or [b""]:
             for seat in seats if where[1:] == b"*" else [seats[sum(where[1:]) % 48 % len(seats)]]:
-                body_now = body.replace(b'"epoch": %d' % _NOW, b'"epoch": %d' % server.passes.epoch)
+                body_now = body.replace(b'"epoch": %d' % _NOW, b'"epoch": %d' % server.links.epoch)
                 body_now = body_now.replace(b"%d" % _NOW, b"%d" % match.view(seat).version)
                 length = b"Content-Length: %d\r\n" % len(body_now) if body else b""
-                request = head.replace(b"SECRET", server.passes.secrets[seat].encode()) + length + b"\r\n" + body_now
+                request = head.replace(b"SECRET", server.links.secrets[seat].encode()) + length + b"\r\n" + body_now
                 statuses.append(asyncio.run_coroutine_threadsafe(_status(server, request), server._loop).result())
     finally:
         server.close()

@@ -7,9 +7,9 @@ from kivy.utils import platform
 
 from companion.core.errors import as_refusal
 from companion.core.messages import _
-from companion.frontends.kivy import awake, display, fingers, idle
+from companion.frontends.kivy import awake, display, idle
 from companion.frontends.kivy.shell import Shell
-from companion.frontends.web.addresses import EVERY_ADDRESS
+from companion.frontends.web import EVERY_ADDRESS
 
 
 class _KeepPlaying(ExceptionHandler):
@@ -36,7 +36,7 @@ class CompanionApp(App):
         display.follow_window(root)
         display.apply_keyboard(root.settings)
         if platform == "linux":
-            fingers.pass_on()
+            display.pass_fingers_on()
         awake.watch(root)
         idle.prepare_sounds_for_games(root)
         idle.tidy_between_taps()

@@ -10,7 +10,7 @@ from companion.core.messages import Words
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Action
 from companion.frontends.kivy.kit.drawing import Box, draw_icon
-from companion.frontends.kivy.kit.page import Page
+from companion.frontends.kivy.kit.layout import BaseScreen
 from companion.frontends.kivy.kit.theme import VELVET, Colour, Palette
 
 
@@ -20,7 +20,7 @@ class SensorPage(NamedTuple):
     key: str
     text: Words
     icon: str
-    screen: Callable[[], Page]
+    screen: Callable[[], BaseScreen]
 
 
 def _plain_badge(box: Box) -> None:
@@ -35,4 +35,4 @@ class Cover:
     title_size: float = theme.TITLE
     draw_badge: Callable[[Box], object] = _plain_badge  # in the history's list
     sensors: tuple[SensorPage, ...] = ()
-    practice: Callable[[Action], Page] | None = None  # it is given the way to a real game
+    practice: Callable[[Action], BaseScreen] | None = None  # it is given the way to a real game

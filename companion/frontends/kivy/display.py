@@ -1,8 +1,10 @@
-"""Fits the app to the display: its scale, full screen, and a keyboard for touchscreens that have none."""
+"""Fits the app to the display: its scale, full screen, pinching, and a keyboard for touchscreens that have none."""
 
 import math
+from typing import Any
 
 from kivy.core.window import Window
+from kivy.core.window.window_sdl2 import SDL2MotionEventProvider
 from kivy.metrics import Metrics
 
 from companion.devices.android import on_android
@@ -45,10 +47,41 @@ def follow_window(root: Shell) -> None:
 def apply_keyboard(settings: Settings) -> None:
     Window.allow_vkeyboard = Window.docked_vkeyboard = settings.get(OWN_KEYBOARD, False) and not on_android()
     if Window.allow_vkeyboard:
-        from companion.frontends.kivy.keyboard import Keyboard
+        from companion.frontends.kivy.kit.field import Keyboard
 
         Window.set_vkeyboard_class(Keyboard)
 
 
 def apply_full_screen(settings: Settings) -> None:
     Window.fullscreen = "auto" if settings.get(FULL_SCREEN, False) else False
+
+
+class _FurtherFingers:
+    """For pinching on Linux, where SDL turns one finger into the mouse and Kivy throws all fingers' events away.
+
+    It stands between Kivy and its SDL window, and passes on each finger but the one that is the mouse already.
+    """
+
+    def __init__(self, window: Any) -> None:
+        self._window = window
+        self._mouse: int | None = None
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._window, name)
+
+    def poll(self) -> Any:
+        event = self._window.poll()
+        if event and event[0] in ("fingerdown", "fingermotion", "fingerup"):
+            action, finger = event[:2]
+            if action == "fingerdown" and self._mouse is None:  # SDL's own rule
+                self._mouse = finger
+            if finger != self._mouse:
+                SDL2MotionEventProvider.q.appendleft(event)
+            elif action == "fingerup":
+                self._mouse = None
+        return event
+
+
+def pass_fingers_on() -> None:
+    if not isinstance(Window._win, _FurtherFingers):
+        Window._win = _FurtherFingers(Window._win)

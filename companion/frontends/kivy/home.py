@@ -11,12 +11,11 @@ from kivy.uix.widget import Widget
 from companion.core.errors import Refusal
 from companion.core.game import GAMES, Game, Summary, game_of
 from companion.core.messages import Words, _, listed
-from companion.frontends.kivy import routes
+from companion.frontends import plugins
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable
 from companion.frontends.kivy.kit.drawing import draw_plate, inset
-from companion.frontends.kivy.kit.layout import column, portrait, row, sized, split
-from companion.frontends.kivy.kit.page import Page, Part
+from companion.frontends.kivy.kit.layout import BaseScreen, Part, column, portrait, row, sized, split
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import TARGET, WHITE, look, mixed
@@ -39,7 +38,7 @@ def latest_unfinished() -> Unfinished | None:
     return None if summary.over else (path, game_of(timeline.header), summary)
 
 
-class Lid(Tappable):
+class GameTile(Tappable):
     """A game's box lid."""
 
     def __init__(self, game: Game, action: Action) -> None:
@@ -103,7 +102,7 @@ class HomeScreen(Screen):
 
     def _shelved(self, game: Game, new: bool) -> Widget:
         """Its practice round is loud until the game has been played here, and stays for guests."""
-        lid, cover, screens = Lid(game, partial(self._new_game, game)), PLUGINS[game.name].cover(), look.palette
+        lid, cover, screens = GameTile(game, partial(self._new_game, game)), PLUGINS[game.name].cover(), look.palette
         if not cover.practice:
             return lid
         look.palette = cover.palette
@@ -116,7 +115,7 @@ class HomeScreen(Screen):
     def _new_game(self, game: Game) -> None:
         PLUGINS[game.name].screens().new_game(self.shell, None, {})
 
-    def _practise(self, game: Game, practice: Callable[[Action], Page]) -> None:
+    def _practise(self, game: Game, practice: Callable[[Action], BaseScreen]) -> None:
         def play_for_real() -> None:
             self.shell.home()
             self._new_game(game)
@@ -126,7 +125,7 @@ class HomeScreen(Screen):
     # These screens load on first use, which keeps the start short.
 
     def _open_history(self) -> None:
-        from companion.frontends.kivy.history.screen import HistoryScreen
+        from companion.frontends.kivy.history import HistoryScreen
 
         self.shell.push(HistoryScreen())
 
@@ -147,7 +146,7 @@ class HomeScreen(Screen):
         title = _("Resume {game}, round {round}") if summary.round else _("Resume {game}")
         return Button(
             title.format(game=game.title, round=summary.round),
-            partial(routes.resume, self.shell, path),
+            partial(plugins.resume, self.shell, path),
             "resume",
             kind="main",
             icon="play",

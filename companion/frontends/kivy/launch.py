@@ -10,7 +10,7 @@ from companion.core.errors import Refusal
 from companion.core.language import chosen_language
 from companion.core.messages import _
 from companion.devices.android import on_android
-from companion.frontends.kivy import FULL_SCREEN, graphics
+from companion.frontends.kivy import FULL_SCREEN, describe_graphics, graphics_advice
 from companion.records.settings import Settings
 
 SIZES = ((1280, 800), (1024, 600), (800, 1280))
@@ -48,7 +48,7 @@ def prepare(size: tuple[int, int] = SIZES[0], offscreen: bool = False) -> None:
     Config.set("kivy", "kivy_clock", "free_only")  # which `Shell.soon` can wake between two frames
     Config.set("kivy", "exit_on_escape", 0)
     Config.set("kivy", "window_icon", str(ICON))
-    # SDL passes touches on already (see fingers.py). Linux's devices, or Android's mouse, would double taps.
+    # SDL passes touches on already (see display.py). Linux's devices, or Android's mouse, would double taps.
     Config.remove_option("input", "%(name)s")
     if not on_android():
         Config.set("input", "mouse", "mouse,disable_multitouch")
@@ -84,7 +84,7 @@ def try_graphics() -> list[str] | None:
     from kivy.config import Config
 
     Config.set("graphics", "window_state", "hidden")
-    return graphics.describe() if open_window() else None
+    return describe_graphics() if open_window() else None
 
 
 def open_app() -> None:
@@ -98,7 +98,7 @@ def open_app() -> None:
         no_display = _(
             "There is no display to open the app on. To see it without one, run: companion demo --screenshots DIR"
         )
-        reason = graphics.advice() if has_display() else no_display
+        reason = graphics_advice() if has_display() else no_display
         raise Refusal(chosen_language(settings.get("language", "")).say(reason))
     from companion.frontends.kivy.app import CompanionApp
 

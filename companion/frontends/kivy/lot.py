@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from companion.core.messages import Words, _
-from companion.frontends.kivy import sounds, tones
+from companion.frontends.kivy import sounds
 from companion.frontends.kivy.kit import motion, theme
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.dialogs import Dialog
@@ -13,11 +13,11 @@ from companion.frontends.kivy.kit.theme import TARGET, look
 from companion.frontends.kivy.shell import Shell
 
 _SECONDS, _NAMES_PASSED, _SHOWN_FOR = 1.6, 14, 1.6
-_RATTLE = tones.add(
+_RATTLE = sounds.add(
     "lot",
     [
-        *(tones.Tone(_SECONDS * (1 - (1 - tick / 14) ** (1 / 3)), 0.05, 900, 0.6, tones.WOOD) for tick in range(14)),
-        tones.Tone(_SECONDS, 0.7, 1047, 1, tones.BELL),
+        *(sounds.Tone(_SECONDS * (1 - (1 - tick / 14) ** (1 / 3)), 0.05, 900, 0.6, sounds.WOOD) for tick in range(14)),
+        sounds.Tone(_SECONDS, 0.7, 1047, 1, sounds.BELL),
     ],
     volume=0.5,
 )
@@ -48,6 +48,6 @@ def draw_lots(shell: Shell, question: Words, names: Sequence[str], drawn: Callab
 
     dialog = shell.dialogs.open(Dialog(question, name, buttons=[Button(_("OK"), lambda: None, "ok", kind="main")]))
     take_away, dialog.on_close = dialog.on_close, close
-    if not motion.stage.reduced:
+    if not motion.scheduler.reduced:
         sounds.play(shell.settings, _RATTLE)
     motion.play(name, _SECONDS, run, ease=motion.slowing, done=stop)

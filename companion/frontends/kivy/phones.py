@@ -9,17 +9,16 @@ from kivy.uix.widget import Widget
 from companion.core.errors import Refusal
 from companion.core.messages import _, ngettext
 from companion.frontends.kivy.kit import theme
-from companion.frontends.kivy.kit.code import Code, modules
 from companion.frontends.kivy.kit.controls import Action, Button
 from companion.frontends.kivy.kit.dialogs import Dialog, cancel_button
-from companion.frontends.kivy.kit.layout import column, grid, row, short, sized, space
-from companion.frontends.kivy.kit.page import Part, catch_up
+from companion.frontends.kivy.kit.drawing import QrCode, qr_picture
+from companion.frontends.kivy.kit.layout import Part, catch_up, column, grid, row, short, sized, space
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import TARGET, look
 from companion.frontends.kivy.shell import Shell
 from companion.frontends.plugins import PLUGINS
-from companion.frontends.web.addresses import addresses
-from companion.frontends.web.passes import Passes
+from companion.frontends.web import addresses
+from companion.frontends.web.server import SeatLinks
 from companion.match.seats import TABLE, Seat
 from companion.records import disk
 
@@ -40,11 +39,11 @@ class Phones:
 
     def seated(self, seat: Seat) -> bool:
         """Whether a phone has joined there, even if it is asleep now."""
-        return self.server is not None and seat in self.server.passes.joined
+        return self.server is not None and seat in self.server.links.joined
 
     def resume(self) -> None:
         match = self._match
-        if disk.passes_file(match.path).exists() and Passes.load(match.path, match.identity).on:
+        if disk.phones_file(match.path).exists() and SeatLinks.load(match.path, match.identity).on:
             try:
                 if self._switch_on().moved:
                     self._shell.toast(_("The tablet’s port has changed, so each phone must scan its code again."))
@@ -63,9 +62,9 @@ class Phones:
         server.remember(on=True)
         self._chosen = next((seat for seat in server.seats if not self.seated(seat)), TABLE)
         self._address = self._address if self._address in (found := self._addresses()) else next(iter(found), "")
-        seats = Part(lambda: (self._chosen, {**server.pages}, server.passes), lambda _data: self._seats(server))
+        seats = Part(lambda: (self._chosen, {**server.pages}, server.links), lambda _data: self._seats(server))
         code = Part(
-            lambda: (self._chosen, self._address, server.passes),
+            lambda: (self._chosen, self._address, server.links),
             lambda _data: self._code(server, covered.get(self._chosen)),
         )
         buttons = [
@@ -127,7 +126,7 @@ class Phones:
         link = server.link(seat, self._address)
         how = _("For a television or a guest: it enters nothing.") if seat == TABLE else _("Scan it with the camera.")
         typed = Text(link, theme.SMALLEST, look.palette.muted)
-        return column(sized(Text(how), height=28), Code(modules(link)), sized(typed, height=32), foot, gap=4)
+        return column(sized(Text(how), height=28), QrCode(qr_picture(link)), sized(typed, height=32), foot, gap=4)
 
     def _take_back(self, server: "PhoneServer", seat: Seat) -> None:
         try:

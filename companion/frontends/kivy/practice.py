@@ -10,14 +10,13 @@ from companion.core.messages import Words, _
 from companion.frontends.kivy.kit import motion, theme
 from companion.frontends.kivy.kit.controls import Action, Button
 from companion.frontends.kivy.kit.drawing import Drawn, draw_plate
-from companion.frontends.kivy.kit.layout import column, portrait, row, short, sized
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Part, column, live, portrait, row, short, sized
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import BUTTON, TARGET, faded
-from companion.match.practice import Picture, Practice, Script
+from companion.match.practice import Practice, Script, Shown
 
-SAMPLE_SECONDS = 5.5  # for each beat
+SAMPLE_SECONDS = 5.5  # for each slide
 
 
 class _Progress(Drawn):
@@ -31,25 +30,25 @@ class _Progress(Drawn):
         draw_plate((x, y, height + (width - height) * self.share.value, height), self.palette.accent, radius=5)
 
 
-class PracticeScreen(Screen, Generic[Picture]):
-    """A subclass gives the `scene`, and brings it up to date in `enter`. `then` follows the last beat."""
+class PracticeScreen(Screen, Generic[Shown]):
+    """A subclass builds `slide_widget`, and brings it up to date in `enter`. `then` follows the last slide."""
 
     in_game = True
-    farewell: Words = _("Start a real game")
+    last_button: Words = _("Start a real game")
 
-    def __init__(self, script: Callable[[], Script[Picture]], then: Action) -> None:
+    def __init__(self, script: Callable[[], Script[Shown]], then: Action) -> None:
         super().__init__()
         self.practice, self._then = Practice(script), then
 
     @property
-    def picture(self) -> Picture:
-        return self.practice.beat.picture
+    def picture(self) -> Shown:
+        return self.practice.slide.picture
 
-    def scene(self) -> Widget:
+    def slide_widget(self) -> Widget:
         raise NotImplementedError
 
     def enter(self, onward: bool) -> None:
-        """The beat has changed. Going `onward` its picture is played, and going back it is only shown."""
+        """The slide has changed. Going `onward` its picture is played, and going back it is only shown."""
 
     def title(self) -> Words:
         return _("Learn by playing")
@@ -62,32 +61,34 @@ class PracticeScreen(Screen, Generic[Picture]):
 
     def body(self) -> Widget:
         sentence = Text("", theme.HEADLINE - 3 * short(), face="bold")
-        live(sentence, lambda it: it.set(self.practice.beat.sentence))
+        live(sentence, lambda it: it.set(self.practice.slide.sentence))
         earlier = Button(_("Back"), None, "earlier", kind="quiet", repeats=True)
         live(earlier, lambda it: it.set(action=self._go_back if self.practice.number else None))
         buttons = row(
             sized(earlier, width=140),
-            Part(lambda: (self.practice.beat.act, self.practice.beat.is_choice, self.practice.finished), self._act),
+            Part(lambda: (self.practice.slide.act, self.practice.slide.is_choice, self.practice.finished), self._act),
             height=BUTTON + 8 * (not short()),
         )
-        return column(sized(sentence, height=130 if portrait() else 64 if short() else 80), self.scene(), buttons)
+        return column(
+            sized(sentence, height=130 if portrait() else 64 if short() else 80), self.slide_widget(), buttons
+        )
 
     def _act(self, moment: tuple[Words, bool, bool]) -> Widget:
         words, is_choice, finished = moment
         if is_choice:
             return Text(words, theme.LARGE, self.palette.bright, "bold")
         if finished:
-            return Button(self.farewell, self._then, "finish", kind="main", size=theme.LARGE, height=None)
+            return Button(self.last_button, self._then, "finish", kind="main", size=theme.LARGE, height=None)
         return Button(words, self.go_on, "act", kind="main", size=theme.LARGE, height=None)
 
     def tapped(self, target: Hashable) -> None:
         """Something in the picture."""
-        if target in self.practice.beat.targets:
+        if target in self.practice.slide.targets:
             self.go_on(target)
 
     def go_on(self, target: Hashable = None) -> None:
         motion.finish()
-        onward = not self.practice.beat.dead_end
+        onward = not self.practice.slide.dead_end
         self.practice.go_on(target)
         self._entered(onward)
 
@@ -110,12 +111,12 @@ def sample_button(screen: Screen, sample: Callable[[], Screen]) -> Button:
     return Button(_("Watch a sample"), watch, "sample", icon="play", fit=True, height=TARGET)
 
 
-class SampleScreen(PracticeScreen[Picture]):
+class SampleScreen(PracticeScreen[Shown]):
     """It plays by itself, until somebody goes back."""
 
-    farewell = _("Done")
+    last_button = _("Done")
 
-    def __init__(self, script: Callable[[], Script[Picture]]) -> None:
+    def __init__(self, script: Callable[[], Script[Shown]]) -> None:
         super().__init__(script, self.back)
 
     def shown(self) -> None:

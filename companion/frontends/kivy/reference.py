@@ -11,15 +11,14 @@ from companion.core.messages import Words, _
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button, segments
 from companion.frontends.kivy.kit.drawing import Drawn, draw_icon
-from companion.frontends.kivy.kit.layout import Panel, column, grid, portrait, row, scroll, short, sized
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Panel, Part, column, grid, live, portrait, row, scroll, short, sized
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, text_height
 from companion.frontends.kivy.kit.theme import TARGET
 from companion.frontends.plugins import PLUGINS
 
 
-class Point(Drawn, BoxLayout):
+class Bullet(Drawn, BoxLayout):
     """A paragraph behind a small lozenge, with a note beneath it if there is one."""
 
     def __init__(self, text: Words, note: Words = "") -> None:
@@ -67,14 +66,14 @@ class ReferenceScreen(Screen):
     def _page(self, title: Words) -> Widget:
         heading = Paragraph(title, theme.HEADLINE, self.palette.bright, "display")
         in_rules = self._chapter < len(self._sections)
-        content = map(Point, self._sections[self._chapter][1]) if in_rules else self._readings()
+        content = map(Bullet, self._sections[self._chapter][1]) if in_rules else self._readings()
         return scroll(heading, *content, gap=12 if short() else 22)
 
     def _readings(self) -> list[Widget]:
         why = _("Where the published rules are silent or unclear, the app plays like this.")
         parts: list[Widget] = [Paragraph(why, colour=self.palette.muted)]
         hint = _("You can change this under Options, when you set up a game.")
-        return parts + [Point(text, hint if option else "") for text, option in self._text.readings()]
+        return parts + [Bullet(text, hint if option else "") for text, option in self._text.readings()]
 
     def _open(self, chapter: int) -> None:
         self._chapter = chapter

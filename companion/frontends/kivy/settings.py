@@ -1,23 +1,159 @@
-"""The owner's choices, their data, and what the app is."""
+"""The owner's choices, backing up and restoring, the check of this device, and what the app is."""
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
+from kivy.graphics import Color, Rectangle
 from kivy.uix.widget import Widget
 
+from companion.core import fields
+from companion.core.errors import NotSaved, Refusal
+from companion.core.fields import printable
 from companion.core.language import LANGUAGES
-from companion.core.messages import Words, _
+from companion.core.messages import Message, Words, _, joined, ngettext
 from companion.devices.android import on_android
-from companion.frontends.kivy import FULL_SCREEN, backup, display, routes, sounds
+from companion.frontends import doctor, kivy, plugins
+from companion.frontends.doctor import Finding
+from companion.frontends.kivy import FULL_SCREEN, display, files, sounds
 from companion.frontends.kivy.kit import dialogs, motion, theme
+from companion.frontends.kivy.kit.art import icon
 from companion.frontends.kivy.kit.controls import Button, Switch, segments
-from companion.frontends.kivy.kit.files import readable
-from companion.frontends.kivy.kit.layout import Panel, portrait, row, scroll, short
+from companion.frontends.kivy.kit.drawing import Drawn
+from companion.frontends.kivy.kit.layout import Panel, Part, column, portrait, row, scroll, short, sized
 from companion.frontends.kivy.kit.screen import Screen
-from companion.frontends.kivy.kit.text import Paragraph
+from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON, TARGET, look
+from companion.frontends.kivy.shell import Shell
 from companion.frontends.plugins import PLUGINS
-from companion.records import disk
+from companion.records import backup, disk
+
+
+def back_up(shell: Shell) -> None:
+    files.export(shell, _("Back up"), backup.file_name(), backup.make)
+
+
+def restore(shell: Shell) -> None:
+    files.open_file(shell, _("Restore a backup"), (".zip",), partial(_restore, shell))
+
+
+def _restore(shell: Shell, path: Path) -> None:
+    waiting = shell.dialogs.open(
+        dialogs.Dialog(_("Restoring…"), Paragraph(fields.printable(path.name), align="center"), firm=True)
+    )
+
+    def done(restored: backup.Restored) -> None:
+        waiting.close()
+        shell.apply_settings()
+        display.apply_keyboard(shell.settings)
+        shell.dialogs.tell(_("The backup is restored"), joined(_report(restored), "\n"))
+
+    def failed(refusal: Refusal) -> None:
+        waiting.close()
+        if isinstance(refusal, NotSaved):
+            shell.refuse(refusal, partial(_restore, shell, path))
+        else:
+            fault = _("{file}: {reason}").format(file=fields.printable(path.name), reason=refusal.reason)
+            shell.dialogs.tell(_("Nothing was restored"), fault)
+
+    shell.work(partial(backup.restore, path), done, failed)
+
+
+def _report(restored: backup.Restored) -> list[Message]:
+    added, same, copies = restored.added, restored.already_here, len(restored.copies)
+    lines = [ngettext("{count} file was added.", "{count} files were added.", added).format(count=added)]
+    if continued := restored.continued:
+        text = ngettext("{count} game was brought up to date.", "{count} games were brought up to date.", continued)
+        lines.append(text.format(count=continued))
+    if same:
+        text = ngettext("{count} file was here already.", "{count} files were here already.", same)
+        lines.append(text.format(count=same))
+    if copies:
+        text = ngettext(
+            "{count} file differs from yours. Both are kept: the backup’s has “restored” in its name.",
+            "{count} files differ from yours. Both are kept: the backup’s have “restored” in their names.",
+            copies,
+        )
+        lines.append(text.format(count=copies))
+    return lines
+
+
+_ICONS = {"good": "check", "note": "hint", "trouble": "warning", "": "search"}
+
+
+class _Mark(Drawn):
+    def __init__(self, name: str, colour: theme.Colour) -> None:
+        self._icon, self._colour = name, colour
+        super().__init__()
+
+    def draw(self) -> None:
+        Color(*self._colour)
+        Rectangle(texture=icon(self._icon, round(self.width)), pos=self.pos, size=self.size)
+
+
+class DoctorScreen(Screen):
+    def __init__(self) -> None:
+        super().__init__()
+        self._checks = doctor.checks(kivy.describe_graphics())
+        self._found: dict[Message, Finding] = {}
+        self._started = False
+
+    def title(self) -> Words:
+        return _("Check this device")
+
+    def shown(self) -> None:
+        if not self._started:
+            self._started = True
+            self._check()
+
+    def _check(self) -> None:
+        for screen in self.shell.screens:
+            screen.release_devices()
+        self._found = {}
+        self.update()
+        for topic, check in self._checks.items():
+            self.shell.work(check, partial(self._take, topic))
+
+    def _take(self, topic: Message, finding: Finding) -> None:
+        self._found[topic] = finding
+        self.update()
+
+    def body(self) -> Widget:
+        cards = [Part(partial(self._finding, topic), partial(self._card, topic)) for topic in self._checks]
+        lists = scroll(*cards) if portrait() else row(scroll(*cards[:4]), scroll(*cards[4:]), gap=2)
+        return column(lists, Part(lambda: len(self._found) == len(self._checks), self._buttons))
+
+    def _finding(self, topic: Message) -> Finding | None:
+        return self._found.get(topic)
+
+    def _card(self, topic: Message, finding: Finding | None) -> Widget:
+        palette, state = self.palette, finding.state if finding else ""
+        colour = palette.warning if state == "trouble" else palette.bright
+        heading = Text(topic, theme.BODY + 2, colour, "display", "left")
+        return Panel(
+            row(sized(_Mark(_ICONS[state], colour), width=26, height=26), heading, height=30),
+            Paragraph(finding.says if finding else _("Checking…")),
+            Paragraph(finding.advice, theme.SMALL, palette.muted) if finding and finding.advice else None,
+            tight=True,
+            gap=4,
+            pad=10 if short() else 16,
+            edge=colour if state == "trouble" else None,
+        )
+
+    def _buttons(self, done: bool) -> Widget:
+        return row(
+            Text(_("The report holds no names, addresses or games."), theme.SMALL, self.palette.muted, align="left"),
+            Button(_("Check again"), self._check if done else None, "again", icon="redo"),
+            Button(_("Save a report"), self._save if done else None, "report", kind="main", icon="save"),
+            height=BUTTON,
+        )
+
+    def _save(self) -> None:
+        findings = {topic: self._found[topic] for topic in self._checks}
+        files.export(
+            self.shell, _("Save a report"), "table-companion-report.txt", partial(doctor.save_report, findings)
+        )
+
 
 TEXT_SCALES = (0.8, 0.9, 1.0, 1.15, 1.3, 1.5)
 
@@ -68,12 +204,12 @@ class SettingsScreen(Screen):
         return self._group(
             _("At the table"),
             Switch(_("Sounds"), not settings.get(sounds.MUTE, False), self._switch_sounds, "sounds"),
-            Switch(_("Reduce motion"), motion.stage.reduced, reduce, motion.REDUCE),
+            Switch(_("Reduce motion"), motion.scheduler.reduced, reduce, motion.REDUCE),
         )
 
     def _sensors(self) -> Widget:
         buttons = [
-            Button(page.text, partial(routes.show_sensor, self.shell, page.key), page.key, icon=page.icon)
+            Button(page.text, partial(plugins.show_sensor, self.shell, page.key), page.key, icon=page.icon)
             for plugin in PLUGINS.values()
             for page in plugin.cover().sensors
         ]
@@ -84,8 +220,8 @@ class SettingsScreen(Screen):
         return self._group(
             _("Your games, maps and settings"),
             row(
-                Button(_("Back up"), partial(backup.back_up, self.shell), "back_up", icon="save"),
-                Button(_("Restore"), partial(backup.restore, self.shell), "restore", icon="load"),
+                Button(_("Back up"), partial(back_up, self.shell), "back_up", icon="save"),
+                Button(_("Restore"), partial(restore, self.shell), "restore", icon="load"),
                 height=BUTTON,
             ),
             warning if on_android() else None,
@@ -102,15 +238,13 @@ class SettingsScreen(Screen):
             ):
                 change = partial(self._change, key, partial(apply, settings))
                 parts.append(Switch(text, settings.get(key, False), change, key))
-        where = _("Your games are kept in {folder}").format(folder=readable(disk.data_folder()))
+        where = _("Your games are kept in {folder}").format(folder=printable(disk.data_folder()))
         parts.append(Paragraph(where, theme.SMALL + 1, self.palette.muted))
         close = Button(_("Done"), lambda: None, "ok", kind="main")
         check = Button(_("Check this device"), self._check_device, "doctor", icon="search")
         self.shell.dialogs.open(dialogs.Dialog(_("This device"), *parts, buttons=[check, close]))
 
     def _check_device(self) -> None:
-        from companion.frontends.kivy.doctor import DoctorScreen
-
         self.shell.push(DoctorScreen())
 
     def _change(self, key: str, apply: Callable[[], object], value: object) -> None:

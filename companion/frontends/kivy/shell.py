@@ -17,16 +17,14 @@ from kivy.uix.widget import Widget
 from companion.core.errors import NotSaved, Refusal, as_refusal
 from companion.core.language import chosen_language
 from companion.core.messages import Words, _
-from companion.frontends.kivy.kit import backdrop, motion
-from companion.frontends.kivy.kit.controls import Button
+from companion.frontends.kivy.kit import drawing, motion
+from companion.frontends.kivy.kit.controls import Button, Taps
 from companion.frontends.kivy.kit.dialogs import Dialog, Dialogs
 from companion.frontends.kivy.kit.drawing import Box, Drawn, paint_stale
-from companion.frontends.kivy.kit.layout import Panel, portrait, short
-from companion.frontends.kivy.kit.page import Page
-from companion.frontends.kivy.kit.taps import Taps
+from companion.frontends.kivy.kit.layout import BaseScreen, Panel, portrait, short
 from companion.frontends.kivy.kit.text import Paragraph, reword
 from companion.frontends.kivy.kit.theme import look
-from companion.frontends.web.addresses import LOOPBACK
+from companion.frontends.web import LOOPBACK
 from companion.records.settings import Settings
 
 Result = TypeVar("Result")
@@ -41,7 +39,7 @@ class Shell(Drawn, FloatLayout):
         gc.set_threshold(25_000, 10, 2)
         sys.setswitchinterval(0.001)  # or a phone's request waits 5 ms at each of its steps while the screen is busy
         self.settings = Settings()
-        self.screens: list[Page] = []
+        self.screens: list[BaseScreen] = []
         self.dialogs = Dialogs(self, self.clear_toast)
         self.taps = Taps()
         self.dice = Random()  # for every match; the demo seeds it
@@ -60,7 +58,7 @@ class Shell(Drawn, FloatLayout):
     def apply_settings(self) -> None:
         look.language = chosen_language(self.settings.get("language", ""))
         look.text_scale = min(1.5, max(0.8, self.settings.get("text_scale", 1.0)))
-        motion.stage.reduced = self.settings.get(motion.REDUCE, False)
+        motion.scheduler.reduced = self.settings.get(motion.REDUCE, False)
         if self.screens:
             self.screen.rebuild()
         for notice in filter(None, (*self.dialogs, self._toast)):
@@ -68,29 +66,29 @@ class Shell(Drawn, FloatLayout):
 
     def _paint(self, _window: object) -> None:
         paint_stale()
-        if (hidden := backdrop.hidden_part()) != self._hidden:
+        if (hidden := drawing.hidden_part()) != self._hidden:
             self._hidden = hidden
             self.redraw()
             paint_stale()
 
     def draw(self) -> None:
-        backdrop.draw_backdrop(look.palette, self.box, self._hidden)
+        drawing.draw_backdrop(look.palette, self.box, self._hidden)
 
     @property
-    def screen(self) -> Page:
+    def screen(self) -> BaseScreen:
         return self.screens[-1]
 
-    def push(self, screen: Page) -> None:
+    def push(self, screen: BaseScreen) -> None:
         self._change(len(self.screens), screen)
 
-    def replace(self, screen: Page) -> None:
+    def replace(self, screen: BaseScreen) -> None:
         self._change(len(self.screens) - 1, screen)
 
     def pop(self) -> None:
         if len(self.screens) > 1:
             self._change(len(self.screens) - 1, None)
 
-    def home(self, then: Page | None = None) -> None:
+    def home(self, then: BaseScreen | None = None) -> None:
         """Closes everything but the first screen, and opens `then` over it."""
         self._change(1, then)
 
@@ -110,7 +108,7 @@ class Shell(Drawn, FloatLayout):
         else:
             go()
 
-    def _change(self, keep: int, new: Page | None) -> None:
+    def _change(self, keep: int, new: BaseScreen | None) -> None:
         motion.finish()
         motion.cancel()
         self.dialogs.close_all()

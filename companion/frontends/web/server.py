@@ -1,27 +1,80 @@
 """Serves one match to phones. Its loop has a thread of its own, and the match is touched only on the match's."""
 
 import asyncio
+import hmac
+import secrets
 import socket
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 from http import HTTPStatus
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any, Self
 
-from companion.core.errors import Refusal
+from companion.core import forms
+from companion.core.errors import Malformed, Refusal
 from companion.core.fields import Line
 from companion.core.messages import Words, _
 from companion.frontends.web import limits
 from companion.frontends.web.listener import Listener, Rejected
 from companion.frontends.web.page import Page
-from companion.frontends.web.passes import Passes
-from companion.frontends.web.routes import Routes, Sent
-from companion.frontends.web.streams import Streams
+from companion.frontends.web.routes import Routes, Sent, Streams
 from companion.match.match import Match
 from companion.match.seats import TABLE, Choose, Redo, Seat, Undo, Update
+from companion.records import disk
+
+_SECRET_BYTES = 16
+_MOST_BYTES = 2**16
+
+
+@dataclass(frozen=True)
+class SeatLinks:
+    """The seats' secrets and the port, kept beside the game so that its pages outlive a restart."""
+
+    game: str  # the match's identity, since another game may come to have the record's name
+    on: bool = False  # the tablet listens again when this game is resumed
+    port: Annotated[int, forms.between(0, 65535)] = 0
+    epoch: int = 0  # counts the server's starts, as versions begin again with each
+    secrets: Mapping[Seat, str] = field(default_factory=dict, repr=False)
+    joined: tuple[Seat, ...] = ()
+
+    @classmethod
+    def load(cls, record: Path, game: str) -> Self:
+        """A damaged file costs only a new scan."""
+        with suppress(Malformed):
+            kept = forms.read(disk.load_json(disk.phones_file(record), _MOST_BYTES), "phones", cls)
+            if kept.game == game and _are_secrets(list(kept.secrets.values())):
+                return kept
+        return cls(game)
+
+    def save(self, record: Path) -> None:
+        disk.save_json(disk.phones_file(record), asdict(self), private=True)
+
+    def for_seats(self, seats: Iterable[Seat]) -> Self:
+        return replace(self, secrets={seat: self.secrets.get(seat) or _new_secret() for seat in seats})
+
+    def taken_back(self, seat: Seat) -> Self:
+        joined = tuple(each for each in self.joined if each != seat)
+        return replace(self, secrets={**self.secrets, seat: _new_secret()}, joined=joined)
+
+    def seat_of(self, secret: str) -> Seat | None:
+        """Takes as long whichever seat it is, and however much of it is right."""
+        given = secret.encode(errors="replace")
+        found = [seat for seat, each in self.secrets.items() if hmac.compare_digest(each.encode(), given)]
+        return found[0] if found else None
+
+
+def _new_secret() -> str:
+    return secrets.token_hex(_SECRET_BYTES)
+
+
+def _are_secrets(kept: list[str]) -> bool:
+    whole = all(len(each) == 2 * _SECRET_BYTES and not each.strip("0123456789abcdef") for each in kept)
+    return whole and len(set(kept)) == len(kept)
+
 
 USUAL_PORT = 8421
 _MOVES_REMEMBERED = 512
@@ -50,7 +103,7 @@ class PhoneServer:
         self._made: dict[tuple[Seat, str], int] = {}  # the latest moves by their names, with the version after each
         self._closed = False
 
-        kept = Passes.load(match.path, match.identity)
+        kept = SeatLinks.load(match.path, match.identity)
         bound = _bind(host, [port] if port else [kept.port or (USUAL_PORT if port is None else 0), 0])
         self.port: int = bound.getsockname()[1]
         self.moved = bool(kept.joined) and self.port != kept.port  # so the pages that were open have lost it
@@ -62,7 +115,7 @@ class PhoneServer:
             raise
 
         views = {seat: match.view(seat) for seat in self.seats}
-        self._streams = Streams(self._page, self.seats, views, self.passes.epoch, self._tell_of_pages)
+        self._streams = Streams(self._page, self.seats, views, self.links.epoch, self._tell_of_pages)
         self._routes = Routes(match.game, self._page, self._streams, self._seat_of, self._submit)
         self._loop, self._stop = asyncio.new_event_loop(), asyncio.Event()
         self._unwatch = [match.watch(seat, self._publish, first=True) for seat in self.seats]
@@ -70,18 +123,18 @@ class PhoneServer:
         self._thread.start()
 
     def link(self, seat: Seat, address: str) -> str:
-        return f"http://{f'[{address}]' if ':' in address else address}:{self.port}/{self.passes.secrets[seat]}"
+        return f"http://{f'[{address}]' if ':' in address else address}:{self.port}/{self.links.secrets[seat]}"
 
     def take_back(self, seat: Seat) -> None:
         """Its pages end, and its link leads nowhere from now on."""
         try:
-            self._keep(self.passes.taken_back(seat))
+            self._keep(self.links.taken_back(seat))
         finally:
             self._loop.call_soon_threadsafe(self._streams.end_all, seat)
 
     def remember(self, on: bool) -> None:
         """Whether the tablet is to listen again when this game is resumed."""
-        self._keep(replace(self.passes, on=on, joined=self.passes.joined if on else ()))
+        self._keep(replace(self.links, on=on, joined=self.links.joined if on else ()))
 
     def close(self) -> None:
         if self._closed:
@@ -93,12 +146,12 @@ class PhoneServer:
         self._thread.join()
         self._routes.slow_work.shutdown(wait=False, cancel_futures=True)
 
-    def _keep(self, passes: Passes) -> None:
-        self.passes = passes
-        passes.save(self._match.path)
+    def _keep(self, links: SeatLinks) -> None:
+        self.links = links
+        links.save(self._match.path)
 
     def _seat_of(self, secret: str) -> Seat | None:
-        return self.passes.seat_of(secret)
+        return self.links.seat_of(secret)
 
     def _publish(self, update: Update[Any]) -> None:
         """It waits for the view to go. Else, while the tablet rebuilds its screen, the server's thread would have to
@@ -113,9 +166,9 @@ class PhoneServer:
         if self._closed:
             return
         more, self.pages[seat] = count > self.pages[seat], count
-        if more and seat not in self.passes.joined and self._seat_of(secret):
+        if more and seat not in self.links.joined and self._seat_of(secret):
             with suppress(Refusal):  # the page joins again by itself after a restart
-                self._keep(replace(self.passes, joined=(*self.passes.joined, seat)))
+                self._keep(replace(self.links, joined=(*self.links.joined, seat)))
         self._changed()
 
     def _play(self, secret: str, sent: Sent) -> int:
@@ -124,7 +177,7 @@ class PhoneServer:
         if (seat := self._seat_of(secret)) is None:
             raise Rejected(HTTPStatus.NOT_FOUND)
         if (seat, sent.name) not in self._made:
-            version = sent.version if sent.epoch == self.passes.epoch else 0  # which no view has
+            version = sent.version if sent.epoch == self.links.epoch else 0  # which no view has
             self._match.submit(seat, self._move(self._match.view(seat, version).game, sent.move), version)
             self._made[seat, sent.name] = self._match.view(seat).version
             if len(self._made) > _MOVES_REMEMBERED:
@@ -146,7 +199,7 @@ class PhoneServer:
             runner.run(Listener(self._routes.answer).serve(bound, self._stop))
 
     def _tell_of_pages(self, seat: Seat, count: int) -> None:
-        self._soon(partial(self._count_pages, seat, self.passes.secrets[seat], count))
+        self._soon(partial(self._count_pages, seat, self.links.secrets[seat], count))
 
     async def _submit(self, secret: str, sent: Sent) -> int:
         """A move that has waited too long, as while the app is in the background, is never played."""

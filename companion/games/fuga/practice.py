@@ -17,7 +17,7 @@ from companion.games.fuga.rules.pieces import Colour, Pawn, Side
 from companion.games.fuga.rules.secret import CriminalsView
 from companion.games.fuga.rules.signs import route_between
 from companion.games.fuga.seats import Command, FugaView
-from companion.match.practice import NEXT, Beat, Script, dead_end
+from companion.match.practice import NEXT, Script, Slide, dead_end
 from companion.match.seats import Update
 
 OPTIONS = Options(danger=6)
@@ -38,7 +38,7 @@ _INVESTIGATE, _ROLL, _CHOOSE = _("Investigate"), _("Roll the die"), _("Tap a rin
 
 class Scene(NamedTuple):
     view: FugaView  # of the side that looks
-    updates: tuple[Update[FugaView], ...]  # what that side has seen happen since the beat before
+    updates: tuple[Update[FugaView], ...]  # what that side has seen happen since the slide before
     pawn: Pawn | None  # the one that is to act
     route: tuple[str, ...] = ()  # the way that it is to go
 
@@ -73,25 +73,25 @@ class _Chase:
         self._updates.clear()
         return Scene(self._match.view(self.looking).game, updates, pawn, route)
 
-    def say(self, sentence: Words, act: Words = NEXT, pawn: Pawn | None = None) -> Beat[Scene]:
-        return Beat(sentence, self.scene(pawn), act)
+    def say(self, sentence: Words, act: Words = NEXT, pawn: Pawn | None = None) -> Slide[Scene]:
+        return Slide(sentence, self.scene(pawn), act)
 
     def move(self, sentence: Words, pawn: Pawn, place: str) -> Script[Scene]:
         route = route_between(self.secrets.public, self.secrets.pawns[pawn], place)
         act = _("Move {pawn} to {place}").format(pawn=pawn_name(pawn), place=place)
-        yield Beat(sentence, self.scene(pawn, route), act, (place,))
+        yield Slide(sentence, self.scene(pawn, route), act, (place,))
         self.play(lines.move(pawn, place))
 
     def slip(self, sentence: Words, pawn: Pawn, *route: str) -> Script[Scene]:
         view = self.secrets
         words = _("{pawn} sneaks to {place}") if pawn in view.public.hidden else _("{pawn} hides in {place}")
         act = words.format(pawn=pawn_name(pawn), place=route[-1])
-        yield Beat(sentence, self.scene(pawn, (view.pawns[pawn], *route)), act, route[-1:])
+        yield Slide(sentence, self.scene(pawn, (view.pawns[pawn], *route)), act, route[-1:])
         self.play(lines.secret_move(view.public, pawn, route[-1], route[:-1]))
 
-    def choice(self, sentence: Words, pawn: Pawn, best: str) -> Beat[Scene]:
+    def choice(self, sentence: Words, pawn: Pawn, best: str) -> Slide[Scene]:
         places = legal.within_one_move(self.secrets.public, self.secrets.pawns[pawn])
-        return Beat(sentence, self.scene(pawn), _CHOOSE, tuple(dict.fromkeys((best, *places))))
+        return Slide(sentence, self.scene(pawn), _CHOOSE, tuple(dict.fromkeys((best, *places))))
 
 
 def script() -> Script[Scene]:

@@ -16,7 +16,7 @@ from companion.games.thieves.rules.state import Secret, State, Turn
 from companion.games.thieves.views import public
 from companion.games.thieves.views.events import Event
 from companion.games.thieves.views.view import View
-from companion.match.practice import NEXT, Beat, Script, dead_end
+from companion.match.practice import NEXT, Script, Slide, dead_end
 from companion.records.timeline import Timeline
 
 NAMES = ADA, BO, CY, DEE = "Ada", "Bo", "Cy", "Dee"
@@ -126,16 +126,16 @@ class _Table:
         marked = (shot._replace(view=replace(shot.view, actor=player)) for shot in shots)
         return Scene(tuple(marked), sight, player, self._roles.get(player or ""))
 
-    def say(self, sentence: Words, player: str | None = None, act: Words = NEXT, *targets: Position) -> Beat[Scene]:
-        return Beat(sentence, self.scene(player), act, targets)
+    def say(self, sentence: Words, player: str | None = None, act: Words = NEXT, *targets: Position) -> Slide[Scene]:
+        return Slide(sentence, self.scene(player), act, targets)
 
-    def call(self, sentence: Words, player: str, act: Words, *targets: Position) -> Beat[Scene]:
+    def call(self, sentence: Words, player: str, act: Words, *targets: Position) -> Slide[Scene]:
         """It is somebody else's turn, so the drawer is shut."""
         if self._last.opened:
             self._shoot(self._last._replace(opened=None))
         return self.say(sentence, player, act, *targets)
 
-    def choose(self, sentence: Words, player: str, best: Position) -> Generator[Beat[Scene], Any, Position]:
+    def choose(self, sentence: Words, player: str, best: Position) -> Generator[Slide[Scene], Any, Position]:
         chosen: Position = yield self.call(sentence, player, _CHOOSE, *dict.fromkeys((best, *SHOWN)))
         self.open(player, chosen)
         return chosen
@@ -148,12 +148,12 @@ def script() -> Script[Scene]:
 
 
 def _aim(table: _Table) -> Script[Scene]:
-    yield Beat(_("Get gems onto your black cushion: there they are real."), table.scene(sight=Sight.REAL_GEMS))
-    yield Beat(_("Get rid of those on your white cushion: they are fakes."), table.scene(sight=Sight.FAKE_GEMS))
+    yield Slide(_("Get gems onto your black cushion: there they are real."), table.scene(sight=Sight.REAL_GEMS))
+    yield Slide(_("Get rid of those on your white cushion: they are fakes."), table.scene(sight=Sight.FAKE_GEMS))
 
 
 def _box(table: _Table) -> Script[Scene]:
-    yield Beat(_("All gems come and go through this box."), table.scene(sight=Sight.SHUT_BOX), _("Cut it open"))
+    yield Slide(_("All gems come and go through this box."), table.scene(sight=Sight.SHUT_BOX), _("Cut it open"))
     yield table.say(_("Every drawer has a floor halfway up."), None, _OPEN, LEFT[1])
     table.open(CY, LEFT[1])
     yield table.say(_("To set up, each player puts some diamonds in a drawer."), CY, _FLIP_IT)
@@ -170,7 +170,9 @@ def _box(table: _Table) -> Script[Scene]:
 def _smuggler(table: _Table) -> Script[Scene]:
     smugglers, others = table.cards({ADA: Role.SMUGGLER, BO: Role.JEWELLER, CY: Role.THIEF, DEE: Role.THIEF})
     cards = table.scene(sight=Sight.CARDS)
-    yield Beat(_("Each round, everybody plays one card face down. They act in this order."), cards, _("Play the cards"))
+    yield Slide(
+        _("Each round, everybody plays one card face down. They act in this order."), cards, _("Play the cards")
+    )
     table.play(smugglers)
     yield table.say(_("Smugglers show their cards first. A turn opens one drawer."), ADA, _OPEN, RIGHT[3])
     table.open(ADA, RIGHT[3])
@@ -204,7 +206,7 @@ def _second_round(table: _Table) -> Script[Scene]:
         {ADA: Role.GEMMOLOGIST, BO: Role.DETECTIVE, CY: Role.MASTER_THIEF, DEE: Role.DETECTIVE}
     )
     cards = table.scene(sight=Sight.CARDS)
-    yield Beat(_("Each card is played once. After six rounds, pass them to the left."), cards, _("Play the cards"))
+    yield Slide(_("Each card is played once. After six rounds, pass them to the left."), cards, _("Play the cards"))
     table.play(smugglers, others)
     yield table.say(_("Only a Gemmologist plays on after a drop."), ADA, _OPEN, LEFT[2])
     table.open(ADA, LEFT[2])
@@ -231,8 +233,8 @@ def _ending(table: _Table) -> Script[Scene]:
     state = table.state
     out = next(state.name(seat) for seat in state.seats if not state.players[seat].white)
     sentence = _("{name} has no fakes left, so that round was the last.").format(name=out)
-    yield Beat(sentence, table.scene(out)._replace(role=None))
+    yield Slide(sentence, table.scene(out)._replace(role=None))
     winner = state.name(state.winners[0])
     sentence = _("Black cushion minus white cushion: {name} wins.").format(name=winner)
-    yield Beat(sentence, table.scene(winner)._replace(role=None))
-    yield Beat(_("The real box is shut, so remember where everything is!"), table.scene(sight=Sight.SHUT_BOX))
+    yield Slide(sentence, table.scene(winner)._replace(role=None))
+    yield Slide(_("The real box is shut, so remember where everything is!"), table.scene(sight=Sight.SHUT_BOX))

@@ -1,28 +1,34 @@
-"""A photo or the camera's picture on the screen, and the way between its pixels and the window's."""
+"""A photo or the camera's live picture on the screen, and taking one photo, from the camera or from a file."""
 
 from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from kivy.clock import Clock
 from kivy.graphics import Color, Rectangle
 from kivy.graphics.texture import Texture
 from kivy.metrics import dp
+from kivy.uix.widget import Widget
 
+from companion.core.errors import Refusal
 from companion.core.messages import Words, _
-from companion.frontends.kivy.camera.source import camera
+from companion.devices.photos import read_photo
+from companion.frontends.kivy import files
+from companion.frontends.kivy.camera.source import camera, choose_camera
 from companion.frontends.kivy.kit import theme
-from companion.frontends.kivy.kit.controls import attempt
+from companion.frontends.kivy.kit.art import Point
+from companion.frontends.kivy.kit.controls import Action, Button, attempt
 from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_icon, draw_plate, inset
-from companion.frontends.kivy.kit.layout import detach
+from companion.frontends.kivy.kit.layout import Part, column, detach, live, row, sized
 from companion.frontends.kivy.kit.screen import Screen
-from companion.frontends.kivy.kit.text import draw_text
-from companion.frontends.kivy.kit.theme import WHITE, faded, say
+from companion.frontends.kivy.kit.text import Text, draw_text
+from companion.frontends.kivy.kit.theme import TARGET, WHITE, faded, look, say
+from companion.frontends.kivy.shell import Shell
 from companion.records.settings import Settings
 from vision.arrays import Array
 from vision.sources import FRAMES_A_SECOND
 from vision.sources_feed import Frame
-
-Point = tuple[float, float]
 
 
 class PictureView(Drawn):
@@ -175,3 +181,70 @@ class ViewfinderScreen(Screen):
     def resumed(self) -> None:
         if self.parent is not None:
             self.viewfinder.start(self.shell.settings)
+
+
+def take_photo(
+    shell: Shell, title: Words, done: Callable[[Array], object], hint: Words = "", by_hand: Action | None = None
+) -> None:
+    """`done` gets a BGR array once the screen has closed. `by_hand` is a way to go on without any photo."""
+    shell.push(CaptureScreen(title, done, hint, by_hand))
+
+
+class CaptureScreen(ViewfinderScreen):
+    def __init__(self, title: Words, done: Callable[[Array], object], hint: Words, by_hand: Action | None) -> None:
+        super().__init__()
+        self.palette = self.viewfinder.palette = look.palette
+        self._title, self._done, self._hint, self._by_hand = title, done, hint, by_hand
+        self._reading = False
+
+    def title(self) -> Words:
+        return self._title
+
+    def actions(self) -> list[Widget]:
+        choose = partial(choose_camera, self.shell, self.update)
+        return [Button(_("Camera"), choose, "choose-camera", kind="quiet", icon="settings", fit=True, height=TARGET)]
+
+    def body(self) -> Widget:
+        pick = partial(files.open_file, self.shell, _("Choose a photo"), files.PHOTOS, self._read)
+        from_file = Button(_("Photo file"), None, "photo-file", icon="photo")
+        shutter = Button(_("Take the photo"), None, "shutter", kind="main", icon="camera")
+        live(shutter, lambda it: it.set(action=self._shoot if self.viewfinder.frame and not self._reading else None))
+        return column(
+            Part(
+                lambda: _("Opening the photo…") if self._reading else self._hint,
+                lambda hint: sized(Text(hint, theme.LARGE), height=52) if hint else None,
+            ),
+            self.viewfinder.detached(),
+            row(
+                live(from_file, lambda it: it.set(action=None if self._reading else pick)),
+                sized(shutter, share=1.3),
+                Button(_("Tap them in"), self._without, "by-hand", icon="edit") if self._by_hand else None,
+                height=theme.BUTTON,
+            ),
+        )
+
+    def _shoot(self) -> None:
+        if self.viewfinder.frame is not None:
+            self._finish(self.viewfinder.frame.image)
+
+    def _read(self, path: Path) -> None:
+        self._reading = True
+        self.update()
+        self.shell.work(partial(read_photo, path), self._finish, self._unreadable)
+
+    def _unreadable(self, refusal: Refusal) -> None:
+        self._reading = False
+        if self.parent is not None:
+            self.update()
+            self.shell.dialogs.tell(_("That photo cannot be used"), refusal.reason)
+
+    def _finish(self, image: Array) -> None:
+        self._reading = False
+        if self.parent is not None:  # the player may have left while a large file was read
+            self.shell.pop()
+            self._done(image)
+
+    def _without(self) -> None:
+        self.shell.pop()
+        if self._by_hand is not None:
+            self._by_hand()

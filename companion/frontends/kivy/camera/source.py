@@ -9,8 +9,8 @@ from companion.core.fields import printable
 from companion.core.messages import Words, _
 from companion.devices import cameras
 from companion.devices.android import ask_for_camera, on_android
-from companion.frontends.kivy import transfer
-from companion.frontends.kivy.camera.choice import NAME, STREAM, VIDEO
+from companion.frontends.kivy import files
+from companion.frontends.kivy.camera import NAME, STREAM, VIDEO
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.shell import Shell
 from companion.records.settings import Settings, masked, unmasked
@@ -132,7 +132,7 @@ def choose_camera(shell: Shell, then: Callable[[], object]) -> None:
             )
             for name in ("", *found)
         ]
-        pick_video = partial(transfer.open_file, shell, _("Choose a video"), VIDEOS, partial(use, ""))
+        pick_video = partial(files.open_file, shell, _("Choose a video"), VIDEOS, partial(use, ""))
         title = _("The address that the phone’s webcam app shows")
         type_address = partial(shell.dialogs.ask_text, title, masked(address), _EXAMPLE, use_stream)
         options.append(

@@ -1,1 +1,1 @@
-"""Theme, text, drawings and controls that every screen is built from. Internal."""
+"""Theme, text, drawings and controls that every screen is built from."""

@@ -1,26 +1,124 @@
-"""A box to type in. It has a module of its own because Kivy's text input is slow to load."""
+"""Typing: a box to type in, and the keyboards. It is imported late, because Kivy's text input is slow to load."""
 
+import ctypes
+import sys
+import uuid
 from collections.abc import Callable
+from functools import cache, partial
+from itertools import accumulate
 from typing import Any
 
 from kivy.clock import Clock
 from kivy.core.window import Window
+from kivy.graphics.texture import Texture
 from kivy.metrics import dp, sp
+from kivy.uix.behaviors import FocusBehavior
+from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.scrollview import ScrollView
+from kivy.uix.textinput import TextInput
+from kivy.uix.widget import Widget
 
+from companion.core.letters import is_emoji, letters
 from companion.core.messages import Words, _
-from companion.devices import keyboards
-from companion.frontends.kivy.kit import theme, typeface
-from companion.frontends.kivy.kit.controls import attempt
-from companion.frontends.kivy.kit.layout import Panel, around, lay_out, sized
-from companion.frontends.kivy.kit.line_editor import LineEditor
-from companion.frontends.kivy.kit.theme import BUTTON, CLEAR, look, say
+from companion.devices.android import on_android
+from companion.frontends.kivy.kit import theme
+from companion.frontends.kivy.kit.controls import Button, attempt
+from companion.frontends.kivy.kit.drawing import Drawn, around, draw_plate
+from companion.frontends.kivy.kit.layout import Panel, lay_out, row, sized
+from companion.frontends.kivy.kit.text import caret, extent, font_for, lacks_letters, typed_texture, typing_height
+from companion.frontends.kivy.kit.theme import BUTTON, CLEAR, TARGET, look, say
+
+_LEAST, _MOST = 0.15, 0.65  # less is a bar of the system's, and more would leave nothing to show
+_INPUT_PANE = ("D5120AA3-46BA-44C5-822D-CA8092C1FC72", "5752238B-24F0-495A-82F1-2FD593056796")  # class, interface
+_LOCATION = 6  # its place among IFrameworkInputPane's methods
+
+
+def covered_share() -> float:
+    """How much of the window's height the system's keyboard hides. Linux's move the window, and macOS's floats."""
+    share = _on_android() if on_android() else _on_windows()
+    return min(share, _MOST) if share >= _LEAST else 0
+
+
+def _on_android() -> float:
+    from jnius import autoclass
+
+    view = autoclass("org.kivy.android.PythonActivity").mActivity.getWindow().getDecorView()
+    in_sight = autoclass("android.graphics.Rect")()
+    view.getWindowVisibleDisplayFrame(in_sight)
+    return float(1 - in_sight.bottom / max(1, view.getHeight()))
+
+
+if sys.platform == "win32":
+    from ctypes import wintypes
+
+    @cache
+    def _input_pane() -> Any:
+        pane, (kind, interface) = ctypes.c_void_p(), (uuid.UUID(each).bytes_le for each in _INPUT_PANE)
+        ctypes.windll.ole32.CoInitialize(None)
+        ctypes.windll.ole32.CoCreateInstance(kind, None, 1, interface, ctypes.byref(pane))
+        return pane
+
+    def _on_windows() -> float:
+        keyboard, window, user32 = wintypes.RECT(), wintypes.RECT(), ctypes.windll.user32
+        if not (pane := _input_pane()):
+            return 0
+        locate = ctypes.WINFUNCTYPE(ctypes.c_long, wintypes.LPRECT)(_LOCATION, "Location")
+        if locate(pane, ctypes.byref(keyboard)) or keyboard.bottom <= keyboard.top:
+            return 0
+        user32.GetWindowRect(user32.GetActiveWindow(), ctypes.byref(window))
+        return (window.bottom - keyboard.top) / max(1, window.bottom - window.top)
+
+else:
+
+    def _on_windows() -> float:
+        return 0
+
+
+class LineEditor(TextInput):
+    """Kivy's text input, made to draw, measure and rub out text in any script."""
+
+    def _shown(self, text: str) -> str:
+        return self.password_mask * len(text) if self.password else text.replace("\t", " ").replace("\n", " ")
+
+    def _create_line_label(self, text: str, hint: bool = False) -> Texture:
+        self._get_line_options()  # which makes the ruler that the rest of TextInput expects
+        return typed_texture(text if hint else self._shown(text), int(self.font_size))
+
+    def _get_text_width(self, text: str, *_args: object) -> int:
+        shown = self._shown(text)
+        return extent(shown, font_for(shown, "plain"), int(self.font_size))
+
+    def _caret(self, row: int, column: int) -> int:
+        line = self._lines[row] if row < len(self._lines) else ""
+        return caret(self._shown(line), column, int(self.font_size))
+
+    def cursor_offset(self) -> int:
+        return self._caret(int(self.cursor_row), int(self.cursor_col))
+
+    def get_cursor_from_xy(self, x: float, y: float) -> tuple[int, int]:
+        _column, row = super().get_cursor_from_xy(x, y)
+        across = x - self.x - self.padding[0] + self.scroll_x
+        stops = [0, *accumulate(map(len, letters(self._lines[row])))]
+        if across > self._get_text_width(self._lines[row]) + self.font_size:
+            return stops[-1], row  # a tap on the empty part means "go on", whichever way the line runs
+        return min(stops, key=lambda stop: abs(self._caret(row, stop) - across)), row
+
+    def _draw_selection(self, pos: Any, size: Any, row: int, start: Any, end: Any, lines: Any, *rest: Any) -> None:
+        if start[1] == end[1]:
+            rest = (lambda before, *_args: self._caret(row, len(before)), *rest[1:])
+        super()._draw_selection(pos, size, row, start, end, lines, *rest)
+
+    def do_backspace(self, from_undo: bool = False, mode: str = "bkspc") -> None:
+        """An emoji goes whole. Android's keyboards see to that themselves."""
+        last = "".join(letters(self._lines[self.cursor_row][: self.cursor_col])[-1:])
+        for _character in range(len(last) if is_emoji(last) and not from_undo and not on_android() else 1):
+            super().do_backspace(from_undo, mode)
 
 
 def covered_by_keyboard() -> float:
     """The pixels at the bottom of the window that lie under our own keyboard or the system's."""
     ours = [each.height for each in Window.children if hasattr(each, "setup_mode")]
-    return float(max(*ours, Window.keyboard_height, round(keyboards.covered_share() * Window.height)))
+    return float(max(*ours, Window.keyboard_height, round(covered_share() * Window.height)))
 
 
 class Field(Panel):
@@ -40,7 +138,7 @@ class Field(Panel):
     ) -> None:
         palette = look.palette
         pixels = round(sp(theme.BODY + 2) * min(look.text_scale, 1.3))
-        above = dp(8) if lines else (dp(BUTTON) - typeface.typing_height(pixels)) / 2
+        above = dp(8) if lines else (dp(BUTTON) - typing_height(pixels)) / 2
         self.key, self._enter, self._at_first = key, enter, text
         self.input = LineEditor(
             text=text,
@@ -79,7 +177,7 @@ class Field(Panel):
 
     def _typed(self, _input: LineEditor, text: str) -> None:
         self._come_into_view()
-        lacking = not self.input.password and typeface.lacks_letters(text)
+        lacking = not self.input.password and lacks_letters(text)
         if (edge := self.palette.warning if lacking else self.palette.edge) != self.edge:
             self.edge = edge
             self.redraw()
@@ -113,3 +211,107 @@ class Field(Panel):
     def _entered(self, _input: LineEditor) -> None:
         if (enter := self._enter) is not None:
             attempt(self, lambda: enter(self.text))
+
+
+_LETTERS = ("qwertyuiop", "asdfghjkl'", "zxcvbnm,.-")
+_GERMAN = ("qwertzuiop", "asdfghjkl'", "yxcvbnm,.-")
+_OTHERS = ("1234567890", "àèéìòùäöüß", "áíóúëçñø/_")
+_SHIFT = "L 12 4 20 13 15 13 15 19 9 19 9 13 4 13 12 4"
+_BACKSPACE = "L 8 6 21 6 21 18 8 18 2 12 8 6; L 11.5 9.5 16.5 14.5; L 16.5 9.5 11.5 14.5"
+_SPACE = "L 3 11 3 16 21 16 21 11"
+_GAP = 4
+
+
+class Keyboard(Drawn, BoxLayout):
+    """Our on-screen keyboard. Kivy's own lacks Italian's accents, and its Shift needs a second finger.
+
+    The window sets `target`, calls `setup_mode` and listens for these events, as it would with a VKeyboard.
+    """
+
+    __events__ = ("on_key_down", "on_key_up", "on_textinput")
+    target: Any = None
+
+    def __init__(self) -> None:
+        super().__init__(orientation="vertical", spacing=dp(_GAP), padding=dp(2 * _GAP), size_hint_y=None)
+        self._others = self._shifted = False
+
+    def setup_mode(self) -> None:
+        self.palette = look.palette
+        self.height = dp(4 * TARGET + 7 * _GAP)
+        self._others = False
+        self._expect_capital()
+        self._build()
+        self.pos_hint = {"y": 0}
+
+    def _expect_capital(self) -> None:
+        before = self.target.text[: self.target.cursor_index()]
+        self._shifted = not before or before[-1].isspace()
+
+    def _build(self) -> None:
+        rows = _OTHERS if self._others else _GERMAN if look.language.code == "de" else _LETTERS
+        self.clear_widgets()
+        for keys in rows:
+            self.add_widget(row(*map(self._letter, keys), gap=_GAP))
+        others = Button("abc" if self._others else "123 àü", self._turn_page, "key:others", kind="quiet", height=None)
+        self.add_widget(
+            row(
+                Button("", self._shift, "key:shift", kind="quiet", icon=_SHIFT, selected=self._shifted, height=None),
+                others,
+                Button(_("Paste"), self._paste, "key:paste", kind="quiet", height=None),
+                sized(Button("", partial(self._type, " "), "key: ", icon=_SPACE, height=None), share=3),
+                Button("", Window.release_all_keyboards, "key:hide", kind="quiet", icon="down", height=None),
+                Button("", partial(self._press, "backspace"), "key:erase", kind="quiet", icon=_BACKSPACE, height=None),
+                Button("", partial(self._press, "enter"), "key:enter", kind="main", icon="check", height=None),
+                gap=_GAP,
+            )
+        )
+
+    def _letter(self, letter: str) -> Widget:
+        shown = letter.upper() if self._shifted and letter != "ß" else letter
+        return Button(shown, partial(self._type, shown), f"key:{letter}", size=theme.LARGE, height=None)
+
+    def _shift(self) -> None:
+        self._shifted = not self._shifted
+        self._build()
+
+    def _turn_page(self) -> None:
+        self._others = not self._others
+        self._build()
+
+    def _type(self, letter: str) -> None:
+        self.dispatch("on_textinput", letter)
+        self._follow_text()
+
+    def _paste(self) -> None:
+        """The way in for scripts that have no keys here."""
+        self.target.paste()
+        self._follow_text()
+
+    def _press(self, key: str) -> None:
+        self.dispatch("on_key_down", key, None, [])
+        self.dispatch("on_key_up", key, None, [])
+        if key == "enter":
+            self.setup_mode()
+        else:
+            self._follow_text()
+
+    def _follow_text(self) -> None:
+        before = self._shifted
+        self._expect_capital()
+        if self._shifted != before:
+            self._build()
+
+    def draw(self) -> None:
+        draw_plate(self.box, self.palette.ground, self.palette.edge)
+
+    def on_touch_down(self, touch: Any) -> bool:
+        if not self.collide_point(*touch.pos):
+            return False
+        FocusBehavior.ignored_touch.append(touch)  # any other touch takes the focus away
+        super().on_touch_down(touch)
+        return True
+
+    def on_key_down(self, *_args: object) -> None:
+        pass
+
+    on_key_up = on_textinput = on_key_down

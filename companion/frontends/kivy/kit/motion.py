@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
+from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.drawing import Box, Drawn
 
 REDUCE = "reduce_motion"
 _LONGEST_FRAME = 0.15  # seconds; a slower one must not swallow a whole move
 
-Point = tuple[float, float]
 Ease = Callable[[float], float]
 Step = Callable[[float], object]
 Done = Callable[[], object]
@@ -73,7 +73,7 @@ class _Run:
     fresh: bool = True
 
 
-class _Stage:
+class _Scheduler:
     """All that is under way. Kivy has one window for each process, so there is one of these."""
 
     def __init__(self) -> None:
@@ -120,7 +120,7 @@ class _Stage:
                     raise
 
 
-stage = _Stage()
+scheduler = _Scheduler()
 
 
 def play(
@@ -138,11 +138,11 @@ def play(
     With reduced motion only the last two happen, and before this returns.
     """
     key = owner, name
-    while key in stage.runs:
-        stage.end(key)
-    stage.add(key, _Run(seconds, lambda share: step(1 if share >= 1 else ease(share)), done, -delay))
-    if stage.reduced:
-        stage.end(key)
+    while key in scheduler.runs:
+        scheduler.end(key)
+    scheduler.add(key, _Run(seconds, lambda share: step(1 if share >= 1 else ease(share)), done, -delay))
+    if scheduler.reduced:
+        scheduler.end(key)
     else:
         step(0)
 
@@ -152,16 +152,16 @@ def after(owner: object, seconds: float, action: Done, *, name: object = "") -> 
 
     `finish` leaves it alone. It is dropped by `cancel`, and when another screen comes to the top.
     """
-    stage.add((owner, ("after", name)), _Run(seconds, None, action, 0, paced=True))
+    scheduler.add((owner, ("after", name)), _Run(seconds, None, action, 0, paced=True))
 
 
 def perform(owner: object, seconds: float, step: Step, done: Done) -> None:
     """A motion that is itself the point, as in the memory trainer. It is kept and dropped like a pause."""
-    stage.add((owner, "perform"), _Run(seconds, step, done, 0, paced=True))
+    scheduler.add((owner, "perform"), _Run(seconds, step, done, 0, paced=True))
 
 
 def _keys(owner: object, paced: bool) -> list[tuple[object, object]]:
-    return [key for key, run in stage.runs.items() if run.paced == paced and owner in (None, key[0])]
+    return [key for key, run in scheduler.runs.items() if run.paced == paced and owner in (None, key[0])]
 
 
 def moving(owner: object = None) -> bool:
@@ -171,13 +171,13 @@ def moving(owner: object = None) -> bool:
 def finish(owner: object = None, name: object = None) -> None:
     """Brings the owner's motions, or everybody's, to their ends, and any that these start in turn."""
     while keys := [key for key in _keys(owner, paced=False) if name in (None, key[1])]:
-        stage.end(keys[0])
+        scheduler.end(keys[0])
 
 
 def cancel(owner: object = None) -> None:
     """Drops the owner's pauses, or everybody's."""
     for key in _keys(owner, paced=True):
-        stage.drop(key)
+        scheduler.drop(key)
 
 
 class Eased:
@@ -197,7 +197,7 @@ class Eased:
         self._travel(0, seconds, delay, ease)
 
     def jump(self, value: float) -> None:
-        stage.drop((self._owner, self))
+        scheduler.drop((self._owner, self))
         self.value = self.target = value
         self._owner.redraw()
 

@@ -13,8 +13,7 @@ from companion.core.messages import Words, joined
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.dialogs import Dialog
-from companion.frontends.kivy.kit.layout import column, grid, lay_out, row, short
-from companion.frontends.kivy.kit.page import Page, Part, catch_up, live
+from companion.frontends.kivy.kit.layout import BaseScreen, Part, catch_up, column, grid, lay_out, live, row, short
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON, LARGE, TARGET
 from companion.frontends.kivy.shell import Shell
@@ -25,7 +24,7 @@ if TYPE_CHECKING:  # the first screen should not wait for it
     from companion.match.match import Match
 
 
-class Screen(Page):
+class Screen(BaseScreen):
     """Keep what changes in attributes, show it through `live` widgets and Parts in `body`, and call `update`."""
 
     shell: Shell  # from when it is opened
@@ -80,7 +79,7 @@ class Screen(Page):
     def make_room(self, covered: float) -> None:
         self.covered = covered
         self._pad()
-        Page.update(self)
+        BaseScreen.update(self)
 
     def _fields(self) -> dict[str, Any]:
         return {each.key: each for each in self.walk(restrict=True) if hasattr(each, "edited")}

@@ -9,12 +9,12 @@ def play(driver: Driver) -> None:
     driver.tap("practise:fuga")
     screen = driver.shell.screen
     while not screen.practice.finished:
-        beat = screen.practice.beat
+        slide = screen.practice.slide
         if name := _SHOTS.get(screen.practice.number):
             driver.shot(f"fuga_practice-{name}")
         driver.watch(1)
-        if beat.targets:
-            driver.tap_at(screen.board.point_of(beat.targets[0]))
+        if slide.targets:
+            driver.tap_at(screen.board.point_of(slide.targets[0]))
         else:
             driver.tap("act")
     driver.shot("fuga_practice-end")

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from companion.core.fields import Line
-from companion.demo.driver import Driver, Finger, Point
+from companion.demo.driver import Driver, Finger
+from companion.frontends.kivy.kit.art import Point
 from companion.games.fuga.demo import board
 from companion.games.fuga.rules.mapfile import bundled_map
 from companion.games.fuga.rules.pieces import Action, Colour, Pawn, Side

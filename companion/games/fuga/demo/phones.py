@@ -8,7 +8,7 @@ from companion.core.fields import Line
 from companion.demo import past
 from companion.demo.driver import Driver
 from companion.demo.phone import Phone
-from companion.frontends.kivy import routes
+from companion.frontends import plugins
 from companion.games.fuga.demo import fuga_taps as taps
 from companion.games.fuga.rules.header import deal, new_header, share_pawns
 from companion.games.fuga.rules.mapfile import bundled_map
@@ -19,7 +19,7 @@ from companion.games.fuga.rules.pieces import CRIMINALS, Side
 def play(driver: Driver) -> None:
     city = bundled_map()
     header = new_header(city, deal(city.names, Random(4)), city.options or Options(), share_pawns(["Ada"], ["Bo"]))
-    routes.resume(driver.shell, past.store([header], 0))
+    plugins.resume(driver.shell, past.store([header], 0))
     driver.settle()
     driver.tap("phones")
     driver.shot("phones-curtain")

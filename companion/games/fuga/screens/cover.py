@@ -6,7 +6,7 @@ from companion.frontends.kivy.cover import Cover
 from companion.frontends.kivy.kit import art
 from companion.frontends.kivy.kit.controls import Action
 from companion.frontends.kivy.kit.drawing import Box, draw_icon, draw_plate
-from companion.frontends.kivy.kit.page import Page
+from companion.frontends.kivy.kit.layout import BaseScreen
 from companion.frontends.kivy.kit.theme import NOIR
 from companion.games.fuga import GAME
 
@@ -16,7 +16,7 @@ def _draw_badge(box: Box) -> None:
     draw_icon("eye", box[0] + box[2] / 2, box[1] + box[3] / 2, box[3] * 0.68, NOIR.text)
 
 
-def _practice(then: Action) -> Page:
+def _practice(then: Action) -> BaseScreen:
     from companion.games.fuga.screens.practice import ChasePractice
 
     return ChasePractice(then)

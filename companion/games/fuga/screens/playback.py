@@ -9,8 +9,7 @@ from kivy.uix.widget import Widget
 from companion.core.messages import Words, _, joined, listed
 from companion.frontends.kivy.kit import motion
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import Panel, column, portrait, row, sized
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Panel, Part, column, live, portrait, row, sized
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import BODY, BUTTON, LARGE, NOIR

@@ -8,8 +8,7 @@ from companion.core.messages import _
 from companion.frontends.kivy import sounds
 from companion.frontends.kivy.kit import motion, theme
 from companion.frontends.kivy.kit.controls import Action
-from companion.frontends.kivy.kit.layout import Panel, column, detach, portrait, row, short, sized
-from companion.frontends.kivy.kit.page import Part
+from companion.frontends.kivy.kit.layout import Panel, Part, column, detach, portrait, row, short, sized
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import NOIR
 from companion.frontends.kivy.practice import PracticeScreen
@@ -52,7 +51,7 @@ class ChasePractice(PracticeScreen[Scene], BoardListener):
         else:
             motion.finish(self._danger)
 
-    def scene(self) -> Widget:
+    def slide_widget(self) -> Widget:
         side = 0 if portrait() else 300 if short() else 360
         table = column(
             self.board.placed(self._paint),
@@ -72,10 +71,10 @@ class ChasePractice(PracticeScreen[Scene], BoardListener):
         return shadow_track(trails, OPTIONS.trail_slots, None, room, Cutouts(), self._cues.take_dealing())
 
     def _paint(self) -> None:
-        scene, beat = self.picture, self.practice.beat
+        scene, slide = self.picture, self.practice.slide
         overlay = overlay_of(scene.view.public, scene.view.secrets)
         overlay.selected, overlay.chosen = scene.pawn, scene.route[-1:]
-        overlay.reach = beat.targets if beat.is_choice else ()
+        overlay.reach = slide.targets if slide.is_choice else ()
         overlay.tracks.append(Track(scene.route, tokens.PAPER, "arrows", 7, beside=True))
         self.board.show(overlay, self)
         self._cues.play_on(self.board.traffic)

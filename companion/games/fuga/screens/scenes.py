@@ -8,8 +8,7 @@ from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 
 from companion.frontends.kivy.kit.art import picture
-from companion.frontends.kivy.kit.backdrop import Solid, unblended
-from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_plate, inset
+from companion.frontends.kivy.kit.drawing import Box, Drawn, Solid, draw_plate, inset, unblended
 from companion.frontends.kivy.kit.layout import column, portrait, short
 from companion.frontends.kivy.kit.theme import NOIR, WHITE
 from companion.games.fuga import GAME

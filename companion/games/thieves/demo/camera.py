@@ -6,7 +6,8 @@ from pathlib import Path
 import cv2
 
 from companion.demo.driver import Driver
-from companion.frontends.kivy.camera import choice, source
+from companion.frontends.kivy import camera
+from companion.frontends.kivy.camera import source
 from companion.games.thieves.demo import thieves_taps
 from companion.games.thieves.rules.stages import Depth
 from companion.records.disk import data_folder
@@ -31,7 +32,7 @@ def film(name: str, frames: Sequence[Array]) -> Path:
 
 
 def point_camera_at(driver: Driver, video: Path) -> None:
-    driver.shell.settings.set(choice.VIDEO, str(video))
+    driver.shell.settings.set(camera.VIDEO, str(video))
     source.camera.restart()
 
 

@@ -7,7 +7,7 @@ from companion.demo.driver import Driver
 from companion.devices.dock.link import Link, Status, no_dock
 from companion.devices.dock.protocol import Beams, HallLevels, Heartbeat, Knock, Sensed, Snapshot
 from companion.devices.dock.sensors import BEAMS, Beam, Magnet
-from companion.frontends.kivy import routes
+from companion.frontends import plugins
 from companion.games.thieves.demo import thieves_taps as taps
 from companion.games.thieves.dock.sample import START, halls, readings
 from companion.games.thieves.rules.stages import Depth
@@ -75,7 +75,7 @@ def play(driver: Driver) -> None:
 
 
 def _check(driver: Driver, dock: PretendDock) -> None:
-    routes.show_sensor(driver.shell, "dock")
+    plugins.show_sensor(driver.shell, "dock")
     driver.shot("dock-off")
     driver.tap("dock-on")
     dock.show()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from companion.demo.driver import Driver
-from companion.frontends.kivy import routes
+from companion.frontends import plugins
 from companion.games.thieves.demo import camera, thieves_taps
 from companion.games.thieves.demo.script import Script
 from companion.games.thieves.demo.studio import RATE, Conditions, Studio
@@ -81,7 +81,7 @@ def _by_taps(driver: Driver) -> None:
     """Eight players, whose camera has never been aimed, and then a round in which one repeats a card."""
     match = FollowedMatch.start(lines.header(EIGHT, Depth.FOLLOWED), driver.shell.work)
     match.close()
-    routes.resume(driver.shell, match.path)
+    plugins.resume(driver.shell, match.path)
     driver.wait(lambda: driver.keys("role:"))
     for number, (name, role) in enumerate(zip(EIGHT, ROLES + ROLES, strict=False)):
         if number == 5:

@@ -3,7 +3,7 @@
 from companion.core.fields import Line
 from companion.demo import past
 from companion.demo.driver import Driver
-from companion.frontends.kivy import routes
+from companion.frontends import plugins
 from companion.games.thieves.demo import thieves_taps as taps
 from companion.games.thieves.rules import lines
 from companion.games.thieves.screens.box import usual_sides
@@ -25,7 +25,7 @@ def play(driver: Driver) -> None:
         {"do": "stock", "player": name, "level": level, "side": side}
         for name, (level, side) in zip(NAMES, _STOCKED, strict=True)
     ]
-    routes.resume(driver.shell, past.store([lines.header(NAMES, sides=usual_sides(NAMES)), *stocking], 0))
+    plugins.resume(driver.shell, past.store([lines.header(NAMES, sides=usual_sides(NAMES)), *stocking], 0))
     driver.settle()
     driver.shot("heist-cards")
     taps.tap_cards(driver, zip(NAMES, _CARDS, strict=True))

@@ -17,12 +17,12 @@ def play(driver: Driver) -> None:
         if name := _SHOTS.get(practice.number):
             driver.shot(f"thieves_practice-{name}")
         driver.watch(1)
-        if practice.beat.is_choice:
+        if practice.slide.is_choice:
             tap(RIGHT[2])
             driver.watch(1)
             driver.tap("act")
-        if practice.beat.targets:
-            tap(practice.beat.targets[0])
+        if practice.slide.targets:
+            tap(practice.slide.targets[0])
         else:
             driver.tap("act")
     driver.tap("finish")

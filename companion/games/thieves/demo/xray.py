@@ -5,7 +5,7 @@ from random import Random
 
 from companion.demo import past
 from companion.demo.driver import Driver
-from companion.frontends.kivy import routes
+from companion.frontends import plugins
 from companion.games.thieves.rules import lines, simulate
 from companion.games.thieves.screens.box import usual_sides
 from companion.games.thieves.screens.trainer import LEVEL_SETTING, TrainerScreen
@@ -20,7 +20,7 @@ def finished_game() -> Path:
 
 
 def play(driver: Driver) -> None:
-    routes.replay(driver.shell, finished_game())
+    plugins.replay(driver.shell, finished_game())
     driver.settle()
     driver.shot("xray-podium")
     driver.tap("bg-stats")

@@ -12,7 +12,7 @@ from companion.games.thieves.match import ThievesMatch
 from companion.games.thieves.rules import lines
 from companion.games.thieves.rules.box import Axis
 from companion.games.thieves.views.view import View
-from companion.match.practice import Beat, Script
+from companion.match.practice import Script, Slide
 from companion.match.seats import TABLE, Update
 
 START = Magnet("north-east", "north")
@@ -23,7 +23,7 @@ _APART_MS = 500
 
 class Moment(NamedTuple):
     view: View
-    updates: tuple[Update[View], ...]  # since the beat before
+    updates: tuple[Update[View], ...]  # since the slide before
     readings: Readings
     knock: Knock
 
@@ -55,10 +55,10 @@ class _Dock:
     def answer(self, key: str) -> None:
         self._match.submit(TABLE, actions.Answer(key), self._match.view(TABLE).version)
 
-    def say(self, sentence: Words, knock: Knock = _QUIET) -> Beat[Moment]:
+    def say(self, sentence: Words, knock: Knock = _QUIET) -> Slide[Moment]:
         levels, updates = readings(self._interpreter.blocked, self._interpreter.magnet), tuple(self._updates)
         self._updates.clear()
-        return Beat(sentence, Moment(self._match.view(TABLE).game, updates, levels, knock))
+        return Slide(sentence, Moment(self._match.view(TABLE).game, updates, levels, knock))
 
 
 def script() -> Script[Moment]:

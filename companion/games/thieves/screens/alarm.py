@@ -6,7 +6,8 @@ from kivy.graphics import Color, PopMatrix, PushMatrix, Rectangle, Rotate, Smoot
 from kivy.metrics import dp
 
 from companion.frontends.kivy.kit import art, motion, pieces
-from companion.frontends.kivy.kit.motion import Point, between, phase
+from companion.frontends.kivy.kit.art import Point
+from companion.frontends.kivy.kit.motion import between, phase
 from companion.frontends.kivy.kit.theme import faded
 
 RING_SECONDS = 1.7

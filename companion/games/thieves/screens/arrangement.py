@@ -9,8 +9,7 @@ from kivy.uix.widget import Widget
 from companion.core.messages import Words, _, joined
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import centred, column, portrait, row, sized
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Part, centred, column, live, portrait, row, sized
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import BUTTON, VELVET
 from companion.games.thieves.rules.box import Position

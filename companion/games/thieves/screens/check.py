@@ -11,8 +11,7 @@ from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable
 from companion.frontends.kivy.kit.dialogs import Dialog
 from companion.frontends.kivy.kit.drawing import inset
-from companion.frontends.kivy.kit.layout import centred, column, grid, portrait, row, sized
-from companion.frontends.kivy.kit.page import catch_up, live
+from companion.frontends.kivy.kit.layout import catch_up, centred, column, grid, live, portrait, row, sized
 from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import BUTTON, VELVET, say
 from companion.games.thieves.rules.gems import NO_GEMS, Cushion, Gems

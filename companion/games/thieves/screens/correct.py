@@ -9,8 +9,7 @@ from kivy.uix.widget import Widget
 from companion.core.messages import Words, _
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button, Switch
-from companion.frontends.kivy.kit.layout import centred, column, grid, portrait, row, sized, split
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Part, centred, column, grid, live, portrait, row, sized, split
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import TARGET

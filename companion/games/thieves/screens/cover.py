@@ -7,7 +7,7 @@ from companion.frontends.kivy.cover import Cover, SensorPage
 from companion.frontends.kivy.kit import art, pieces
 from companion.frontends.kivy.kit.controls import Action
 from companion.frontends.kivy.kit.drawing import Box, draw_plate, draw_texture
-from companion.frontends.kivy.kit.page import Page
+from companion.frontends.kivy.kit.layout import BaseScreen
 from companion.frontends.kivy.kit.theme import VELVET
 from companion.games.thieves import GAME
 
@@ -17,19 +17,19 @@ def _draw_badge(box: Box) -> None:
     draw_texture(pieces.gem("diamond", round(box[3] * 0.68)), box[0] + box[2] / 2, box[1] + box[3] / 2)
 
 
-def _practice(then: Action) -> Page:
+def _practice(then: Action) -> BaseScreen:
     from companion.games.thieves.screens.practice import BoxPractice
 
     return BoxPractice(then)
 
 
-def _camera() -> Page:
+def _camera() -> BaseScreen:
     from companion.games.thieves.screens.camera.setup import CameraScreen
 
     return CameraScreen()
 
 
-def _dock() -> Page:
+def _dock() -> BaseScreen:
     from companion.games.thieves.screens.dock.check import DockScreen
 
     return DockScreen()

@@ -9,10 +9,10 @@ from kivy.metrics import dp
 
 from companion.core.fields import Line
 from companion.frontends.kivy.kit import art, motion, pieces
+from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import attempt
 from companion.frontends.kivy.kit.drawing import Box as Area
 from companion.frontends.kivy.kit.drawing import Drawn, draw_icon, draw_plate, inset
-from companion.frontends.kivy.kit.motion import Point
 from companion.frontends.kivy.kit.theme import BLACK, CLEAR, WHITE, Colour, faded, rgb
 from companion.games.thieves.rules.box import LEVELS, Box, Compartment, Position, Side, drawer_at
 from companion.games.thieves.rules.gems import Gems

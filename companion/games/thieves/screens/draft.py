@@ -8,8 +8,7 @@ from typing import Any
 from companion.core.errors import Illegal
 from companion.core.fields import Line
 from companion.core.messages import Words, _, joined
-from companion.frontends.kivy.kit.layout import detach
-from companion.frontends.kivy.kit.page import live
+from companion.frontends.kivy.kit.layout import detach, live
 from companion.frontends.kivy.kit.screen import GameScreen
 from companion.games.thieves.rules.box import Position
 from companion.games.thieves.rules.cards import Role

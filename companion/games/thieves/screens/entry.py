@@ -7,7 +7,6 @@ from typing import Any
 
 from companion.core.fields import Line
 from companion.frontends.kivy.kit import art
-from companion.frontends.kivy.recent import remember_players
 from companion.frontends.kivy.shell import Shell
 from companion.games.thieves.following.match import FollowedMatch
 from companion.games.thieves.match import ThievesMatch, view_of_record
@@ -20,6 +19,7 @@ from companion.games.thieves.screens.play import PlayScreen
 from companion.games.thieves.screens.podium import PodiumScreen
 from companion.games.thieves.screens.setup import DepthScreen, Plan, PlayersScreen
 from companion.records.history import PastGame
+from companion.records.settings import remember_players
 
 
 def paint_ahead() -> None:

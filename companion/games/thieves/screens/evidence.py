@@ -8,8 +8,7 @@ from kivy.uix.widget import Widget
 from companion.core.messages import Words, _
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Action, Button
-from companion.frontends.kivy.kit.layout import centred, column, grid, row, sized
-from companion.frontends.kivy.kit.page import live
+from companion.frontends.kivy.kit.layout import centred, column, grid, live, row, sized
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import BUTTON, TARGET
 from companion.games.thieves import actions

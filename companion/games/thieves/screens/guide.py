@@ -10,8 +10,7 @@ from companion.core.messages import Words, _
 from companion.frontends.kivy.kit import pieces, theme
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.drawing import Drawn, draw_icon, draw_texture, inset
-from companion.frontends.kivy.kit.layout import Panel, centred, column, grid, portrait, sized, split
-from companion.frontends.kivy.kit.page import live
+from companion.frontends.kivy.kit.layout import Panel, centred, column, grid, live, portrait, sized, split
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import BUTTON

@@ -11,8 +11,7 @@ from companion.core.messages import _
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Action, Tappable
 from companion.frontends.kivy.kit.drawing import draw_icon, inset
-from companion.frontends.kivy.kit.layout import Panel, grid, portrait, sized
-from companion.frontends.kivy.kit.page import Part
+from companion.frontends.kivy.kit.layout import Panel, Part, grid, portrait, sized
 from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import BUTTON, VELVET, say
 from companion.games.thieves.rules import moves

@@ -12,8 +12,7 @@ from companion.frontends.kivy.kit import pieces, theme
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable
 from companion.frontends.kivy.kit.dialogs import Dialogs
 from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_icon, draw_texture, inset
-from companion.frontends.kivy.kit.layout import column, row, sized
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Part, column, live, row, sized
 from companion.frontends.kivy.kit.text import draw_text
 from companion.frontends.kivy.kit.theme import TARGET, VELVET, Colour, rgb, say
 from companion.games.thieves.rules import supply

@@ -12,8 +12,7 @@ from companion.devices.dock import sensors
 from companion.frontends.kivy import sounds
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import column, portrait, row, short, sized
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Part, column, live, portrait, row, short, sized
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import TARGET
 from companion.games.thieves.rules.stages import Depth, Stage

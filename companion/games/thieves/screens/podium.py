@@ -8,9 +8,9 @@ from kivy.uix.widget import Widget
 
 from companion.core.game import LEFT
 from companion.core.messages import Words, _, joined, listed
-from companion.frontends.kivy import routes
-from companion.frontends.kivy.ending import awards
-from companion.frontends.kivy.ending.screen import EndingScreen
+from companion.frontends import plugins
+from companion.frontends.kivy import ending
+from companion.frontends.kivy.ending import EndingScreen
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.layout import column, row, sized
@@ -52,7 +52,7 @@ class PodiumScreen(EndingScreen):
         later = placed[0].start + 1.6
         stage, sums = Stage(placed, self.view.headline), column(*map(Sum, placed), self._leavers(), gap=3)
         chart = LeadChart(later, placed, tale.scores) if len(tale.scores) > 2 else None
-        honours = awards.in_a_row(later + 1, [partial(award, feat=feat, view=self.view) for feat in tale.feats])
+        honours = ending.in_a_row(later + 1, [partial(award, feat=feat, view=self.view) for feat in tale.feats])
         if tall:
             sized(sums, share=0.25 + 0.045 * len(placed)).size_hint_max_y = dp(76) * len(placed)
             return column(stage, sums, chart and sized(chart, share=0.6), honours, gap=8)
@@ -69,7 +69,7 @@ class PodiumScreen(EndingScreen):
     def buttons(self) -> Sequence[Widget | None]:
         button = partial(Button, height=None)
         xray = button(_("X-ray replay"), self._show_xray, "xray", icon="eye")
-        again = partial(routes.rematch, self.shell, Plan.like(self.view.setup).header())
+        again = partial(plugins.rematch, self.shell, Plan.like(self.view.setup).header())
         return (
             button(_("Correct the count"), self._correct, "correct", icon="edit") if self._correct else None,
             xray if self.view.xray else None,

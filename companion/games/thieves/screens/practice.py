@@ -7,11 +7,10 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from companion.frontends.kivy import sounds
-from companion.frontends.kivy.kit import motion, pieces, theme
+from companion.frontends.kivy.kit import art, motion, pieces, theme
 from companion.frontends.kivy.kit.controls import Action
 from companion.frontends.kivy.kit.drawing import Drawn, draw_texture, inset
-from companion.frontends.kivy.kit.layout import centred, column, detach, grid, portrait, row, short, sized
-from companion.frontends.kivy.kit.page import Part
+from companion.frontends.kivy.kit.layout import Part, centred, column, detach, grid, portrait, row, short, sized
 from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.practice import PracticeScreen
 from companion.games.thieves.practice import Scene, Shot, Sight, script
@@ -26,7 +25,7 @@ from companion.games.thieves.screens.roster import Roster
 from companion.games.thieves.screens.traffic import Traffic
 from companion.games.thieves.views.events import Fell, Handled
 
-_PAUSE_SECONDS = 1.3  # between two things that happen in one beat, for gems to land
+_PAUSE_SECONDS = 1.3  # between two things that happen in one slide, for gems to land
 
 
 class _Worth(Drawn):
@@ -55,12 +54,12 @@ class BoxPractice(PracticeScreen[Scene]):
         self._traffic = Traffic(self, mouth=self._mouth)
         self._cutaway, self._roster = Cutaway(self._shot.box, self.tapped), Roster(self._shot.view, 1, self._traffic)
 
-    def _mouth(self) -> motion.Point:
+    def _mouth(self) -> art.Point:
         fell = any(isinstance(event, Fell) for event in self._shot.events)
         return self._cutaway.mouth(fell, self._shot.right_out)
 
     def enter(self, onward: bool) -> None:
-        self._cutaway.lit = self.practice.beat.targets
+        self._cutaway.lit = self.practice.slide.targets
         self._cutaway.redraw()
         if onward and self.picture.sight is Sight.CUT_BOX:
             self._play(self.picture.shots)
@@ -94,7 +93,7 @@ class BoxPractice(PracticeScreen[Scene]):
             sounds.play(settings, tunes.SLIDE)
         self._cutaway.slide(shot.opened, shot.right_out, handle)
 
-    def scene(self) -> Widget:
+    def slide_widget(self) -> Widget:
         return Part(lambda: self.picture.sight, self._sight)
 
     def _sight(self, sight: Sight) -> Widget:

@@ -10,8 +10,7 @@ from companion.core.fields import Line
 from companion.core.messages import _, joined
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import Panel, centred, column, grid, portrait, row, scroll, sized
-from companion.frontends.kivy.kit.page import Part
+from companion.frontends.kivy.kit.layout import Panel, Part, centred, column, grid, portrait, row, scroll, sized
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON, TARGET, VELVET
 from companion.games.thieves import actions

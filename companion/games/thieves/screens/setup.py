@@ -11,19 +11,30 @@ from companion.core import fields
 from companion.core.errors import Refusal
 from companion.core.fields import Line
 from companion.core.messages import Words, _
-from companion.frontends.kivy.camera.choice import there_is_a_camera
+from companion.frontends.kivy.camera import there_is_a_camera
 from companion.frontends.kivy.kit import pieces, theme
 from companion.frontends.kivy.kit.controls import Action, Button, Switch, Tappable, stepper
 from companion.frontends.kivy.kit.dialogs import Dialog
 from companion.frontends.kivy.kit.drawing import Picture, draw_icon, draw_plate, inset
 from companion.frontends.kivy.kit.field import Field
-from companion.frontends.kivy.kit.layout import Panel, centred, column, grid, portrait, row, scroll, sized, space, split
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import (
+    Panel,
+    Part,
+    centred,
+    column,
+    grid,
+    live,
+    portrait,
+    row,
+    scroll,
+    sized,
+    space,
+    split,
+)
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, Text, draw_text
 from companion.frontends.kivy.kit.theme import BUTTON, CLEAR, TARGET, say
 from companion.frontends.kivy.lot import draw_lots, lot_button
-from companion.frontends.kivy.recent import recent_players
 from companion.frontends.kivy.reference import ReferenceScreen
 from companion.games.thieves import GAME
 from companion.games.thieves.rules import lines
@@ -32,6 +43,7 @@ from companion.games.thieves.rules.gems import Gems
 from companion.games.thieves.rules.stages import MAX_PLAYERS, MIN_PLAYERS, STARTING_FAKES, Depth, Setup
 from companion.games.thieves.screens.trainer import TrainerScreen
 from companion.records.disk import games_played
+from companion.records.settings import recent_players
 
 _DEPTHS: dict[Depth, tuple[Words, Words]] = {
     Depth.SCORE: ("camera", _("Score only")),

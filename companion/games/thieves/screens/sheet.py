@@ -10,8 +10,7 @@ from companion.core.messages import Words, _, listed
 from companion.frontends.kivy.kit import pieces, theme
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable
 from companion.frontends.kivy.kit.drawing import draw_texture, inset
-from companion.frontends.kivy.kit.layout import centred, column, grid, portrait, row, sized, split
-from companion.frontends.kivy.kit.page import live
+from companion.frontends.kivy.kit.layout import centred, column, grid, live, portrait, row, sized, split
 from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import BUTTON, VELVET, signed
 from companion.games.thieves.rules import supply

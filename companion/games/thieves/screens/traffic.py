@@ -11,8 +11,9 @@ from kivy.metrics import dp
 
 from companion.frontends.kivy import sounds
 from companion.frontends.kivy.kit import motion, pieces
+from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.drawing import Drawn, draw_icon, draw_texture
-from companion.frontends.kivy.kit.motion import Point, between, phase
+from companion.frontends.kivy.kit.motion import between, phase
 from companion.frontends.kivy.kit.theme import VELVET, faded
 from companion.games.thieves.rules.box import Position
 from companion.games.thieves.rules.gems import RED, Cushion, Gems

@@ -9,8 +9,7 @@ from kivy.uix.widget import Widget
 from companion.core.messages import Words, _, ngettext
 from companion.frontends.kivy.kit import motion, theme
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import column, portrait, sized, split
-from companion.frontends.kivy.kit.page import Part
+from companion.frontends.kivy.kit.layout import Part, column, portrait, sized, split
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import BUTTON

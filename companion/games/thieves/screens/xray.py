@@ -13,8 +13,7 @@ from companion.frontends.kivy import sounds
 from companion.frontends.kivy.kit import motion, pieces, theme
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.drawing import Drawn, draw_icon, draw_plate, draw_texture
-from companion.frontends.kivy.kit.layout import Panel, column, portrait, row, short, sized
-from companion.frontends.kivy.kit.page import live
+from companion.frontends.kivy.kit.layout import Panel, column, live, portrait, row, short, sized
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import BUTTON, TARGET, WHITE

@@ -13,8 +13,7 @@ from kivy.uix.widget import Widget
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import attempt
 from companion.frontends.kivy.kit.drawing import Drawn, draw_texture
-from companion.frontends.kivy.kit.layout import detach, row, sized
-from companion.frontends.kivy.kit.page import live
+from companion.frontends.kivy.kit.layout import detach, live, row, sized
 from companion.frontends.kivy.kit.theme import NOIR, TARGET, WHITE, Colour
 from companion.games.fuga.rules.pieces import PAWNS, Pawn
 from companion.games.fuga.screens.board import strokes, tokens

@@ -10,7 +10,7 @@ from companion.core.messages import ngettext
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Action, Tappable
 from companion.frontends.kivy.kit.drawing import Drawn, draw_plate
-from companion.frontends.kivy.kit.page import live
+from companion.frontends.kivy.kit.layout import live
 from companion.frontends.kivy.kit.text import draw_text
 from companion.frontends.kivy.kit.theme import say
 from companion.games.fuga.rules.naming import COLOUR_NAMES

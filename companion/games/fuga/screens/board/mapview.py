@@ -11,9 +11,8 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from companion.frontends.kivy.kit.art import Point
-from companion.frontends.kivy.kit.backdrop import Solid, overlap
-from companion.frontends.kivy.kit.drawing import Box, inset
-from companion.frontends.kivy.kit.page import Part
+from companion.frontends.kivy.kit.drawing import Box, Solid, inset, overlap
+from companion.frontends.kivy.kit.layout import Part
 from companion.frontends.kivy.kit.theme import TARGET, look, rgb
 from companion.games.fuga.rules.citymap import CityMap
 from companion.games.fuga.rules.pieces import Pawn

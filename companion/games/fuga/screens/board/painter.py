@@ -11,8 +11,7 @@ from kivy.graphics.texture import Texture
 from kivy.metrics import dp
 
 from companion.frontends.kivy.kit.art import Point
-from companion.frontends.kivy.kit.backdrop import outside, unblended
-from companion.frontends.kivy.kit.drawing import Box, inset
+from companion.frontends.kivy.kit.drawing import Box, inset, outside, unblended
 from companion.frontends.kivy.kit.text import draw_text, text_width
 from companion.frontends.kivy.kit.theme import BLACK, NOIR, WHITE, Colour, faded, look, mixed
 from companion.games.fuga.rules.citymap import CityMap, Place

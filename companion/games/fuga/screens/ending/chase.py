@@ -6,8 +6,7 @@ from kivy.graphics import Color, Rectangle
 from kivy.metrics import dp
 
 from companion.core.messages import Words, _
-from companion.frontends.kivy.ending.chart import Axes, draw_line
-from companion.frontends.kivy.ending.cues import Cued
+from companion.frontends.kivy.ending import Axes, Revealed, draw_line
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.drawing import Box, draw_plate, draw_texture, inset
 from companion.frontends.kivy.kit.text import draw_text, text_width
@@ -23,7 +22,7 @@ def _badge(round_: Round) -> tokens.Badge | None:
     return _HIT if round_.hits else tokens.FOUND if round_.found else tokens.SIGHTED if round_.sighted else None
 
 
-class ChaseChart(Cued):
+class ChaseChart(Revealed):
     def __init__(self, start: float, rounds: Sequence[Round]) -> None:
         super().__init__(start, 1.6)
         self.rounds = rounds

@@ -7,15 +7,14 @@ from kivy.graphics import Color, Rectangle
 from kivy.metrics import dp
 
 from companion.core.messages import Words, joined, listed
-from companion.frontends.kivy import tones
-from companion.frontends.kivy.ending.awards import Award
-from companion.frontends.kivy.ending.cues import Cued
+from companion.frontends.kivy import sounds
+from companion.frontends.kivy.ending import Award, Revealed
 from companion.frontends.kivy.kit import motion, theme
 from companion.frontends.kivy.kit.art import picture
 from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_plate, draw_texture, inset
 from companion.frontends.kivy.kit.text import draw_text
 from companion.frontends.kivy.kit.theme import BLACK, CLEAR, NOIR, WHITE, Colour, faded, say
-from companion.frontends.kivy.tones import HORN, WOOD, Tone
+from companion.frontends.kivy.sounds import HORN, WOOD, Tone
 from companion.games.fuga.rules import sentences
 from companion.games.fuga.rules.naming import SIDE_NAMES, pawn_name
 from companion.games.fuga.rules.pieces import CRIMINALS, Pawn, Side
@@ -23,9 +22,9 @@ from companion.games.fuga.rules.tale import Feat, team
 from companion.games.fuga.rules.view import PoliceView
 from companion.games.fuga.screens.board import tokens
 
-_THUD = tones.add("beaten", [Tone(0, 0.5, 98, 1, WOOD), Tone(0, 0.7, 147, 0.5, HORN, glide=0.8)], volume=0.6)
+_THUD = sounds.add("beaten", [Tone(0, 0.5, 98, 1, WOOD), Tone(0, 0.7, 147, 0.5, HORN, glide=0.8)], volume=0.6)
 _STING = ((0, 0.22, 294), (0.2, 0.22, 349), (0.4, 0.22, 415), (0.6, 1.5, 440), (0.6, 1.5, 349), (0.6, 1.5, 147))
-_THE_END = tones.add("the-end", [Tone(at, long, pitch, 1, HORN) for at, long, pitch in _STING])
+_THE_END = sounds.add("the-end", [Tone(at, long, pitch, 1, HORN) for at, long, pitch in _STING])
 # From the back to the front, each with its place across and its size, in shares of the largest.
 _GROUPS = {
     Side.CRIMINALS: ((Pawn.EVA, 0.4, 0.92), (Pawn.DIABOLIK, -0.36, 1)),
@@ -66,7 +65,7 @@ class Lineup(Drawn):
         _draw_group(self._side, self.box, self._share.value)
 
 
-class Winners(Cued):
+class Winners(Revealed):
     def __init__(self, start: float, view: PoliceView, side: Side) -> None:
         super().__init__(start, 1.4, _THE_END)
         self._side, self._outcome = side, sentences.outcome(view)
@@ -99,7 +98,7 @@ class Winners(Cued):
         Rectangle(texture=sky, pos=self.pos, size=self.size, tex_coords=corners)
 
 
-class Others(Cued):
+class Others(Revealed):
     """A side that did not win. Criminals who lost are behind bars."""
 
     def __init__(self, start: float, view: PoliceView, side: Side) -> None:

@@ -6,8 +6,8 @@ from functools import partial
 from kivy.uix.widget import Widget
 
 from companion.core.messages import Words, _
-from companion.frontends.kivy.ending import awards
-from companion.frontends.kivy.ending.screen import EndingScreen
+from companion.frontends.kivy import ending
+from companion.frontends.kivy.ending import EndingScreen
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.layout import column, row, sized
 from companion.frontends.kivy.kit.theme import NOIR, say
@@ -41,7 +41,7 @@ class ChaseScreen(EndingScreen):
         winners = Winners(1.3, view, first) if view.winner else Others(1.3, view, first)
         others = sized(Others(0.3, view, second), share=0.27 if view.winner else 1)
         chart = ChaseChart(2.7, self._rounds) if len(self._rounds) > 2 else None
-        honours = awards.in_a_row(3.7, [partial(award, feat=feat, view=view) for feat in self._feats])
+        honours = ending.in_a_row(3.7, [partial(award, feat=feat, view=view) for feat in self._feats])
         if tall or not chart:
             return column(winners, others, chart and sized(chart, share=0.85), honours, gap=8)
         return row(sized(column(winners, honours, gap=8), share=1.42), column(others, chart, gap=8), gap=8)

@@ -10,8 +10,7 @@ from PIL import Image
 from companion.core.messages import Words, _
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import column, row
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Part, column, live, row
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.theme import BUTTON, NOIR, Colour
 from companion.frontends.kivy.shell import Shell
@@ -31,7 +30,7 @@ _WORKING_SIDE = 3000
 
 def photograph(shell: Shell, done: Callable[[bytes], object]) -> None:
     """From the camera or a file. `done` gets the straightened JPEG."""
-    from companion.frontends.kivy.camera.capture import take_photo
+    from companion.frontends.kivy.camera.picture import take_photo
 
     def taken(frame: "Array") -> None:
         shell.work(partial(_shrunk, frame), lambda found: shell.push(CornersScreen(*found, done)))

@@ -9,11 +9,10 @@ from pathlib import Path
 from kivy.uix.widget import Widget
 
 from companion.core.messages import Words, _
-from companion.frontends.kivy import transfer
+from companion.frontends.kivy import files
 from companion.frontends.kivy.kit.controls import Action, Button
 from companion.frontends.kivy.kit.dialogs import Dialog
-from companion.frontends.kivy.kit.layout import column, grid, portrait, row, scroll, short
-from companion.frontends.kivy.kit.page import Part
+from companion.frontends.kivy.kit.layout import Part, column, grid, portrait, row, scroll, short
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph
 from companion.frontends.kivy.kit.theme import BUTTON, LARGE, NOIR, TARGET
@@ -60,7 +59,7 @@ class LibraryScreen(Screen):
 
     def body(self) -> Widget:
         tracing = partial(trace.begin, self.shell, self._take_traced)
-        importing = partial(transfer.open_file, self.shell, _("Import a map"), (".json",), self._import)
+        importing = partial(files.open_file, self.shell, _("Import a map"), (".json",), self._import)
         return column(
             Part(lambda: (self._saved_boards, self._places), lambda _kept: self._cards()),
             row(
@@ -119,7 +118,7 @@ class LibraryScreen(Screen):
 
     def _more(self, board: Board) -> None:
         write = partial(maps.write_file, board=board)
-        export = partial(transfer.export, self.shell, _("Export the map"), maps.file_name(board), write)
+        export = partial(files.export, self.shell, _("Export the map"), maps.file_name(board), write)
         options = [
             Button(_("Export the map"), export, "export", icon="save"),
         ]

@@ -9,8 +9,7 @@ from companion.core.errors import Refusal
 from companion.core.messages import Words, _
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.dialogs import Dialog, cancel_button
-from companion.frontends.kivy.kit.layout import Panel, column, portrait, row, scroll, sized, split
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Panel, Part, column, live, portrait, row, scroll, sized, split
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON, LARGE, NOIR, say

@@ -12,8 +12,7 @@ from companion.core.errors import Refusal
 from companion.core.messages import Words, _, joined, ngettext
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Action, Button, segments
-from companion.frontends.kivy.kit.layout import Panel, column, portrait, row, scroll, sized
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Panel, Part, column, live, portrait, row, scroll, sized
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph
 from companion.frontends.kivy.kit.theme import BODY, BUTTON, LARGE, NOIR, SMALL, Colour, say

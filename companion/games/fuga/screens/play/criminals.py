@@ -11,8 +11,7 @@ from companion.core.fields import Line
 from companion.core.messages import Words, _, listed, ngettext
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import sized
-from companion.frontends.kivy.kit.page import Part
+from companion.frontends.kivy.kit.layout import Part, sized
 from companion.frontends.kivy.kit.theme import SMALL, Colour
 from companion.games.fuga.rules import legal, lines, places, secret, warnings
 from companion.games.fuga.rules.naming import ACTION_NAMES, pawn_name

@@ -9,8 +9,7 @@ from kivy.uix.widget import Widget
 from companion.core.fields import Line
 from companion.core.messages import Words
 from companion.frontends.kivy.kit.controls import Action, Tappable
-from companion.frontends.kivy.kit.layout import row, short, sized
-from companion.frontends.kivy.kit.page import live
+from companion.frontends.kivy.kit.layout import live, row, short, sized
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import BODY, BUTTON, NOIR, TARGET, say
 from companion.games.fuga.rules import legal, lines, pieces, sentences

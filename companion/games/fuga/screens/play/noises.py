@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from companion.frontends.kivy import tones
-from companion.frontends.kivy.tones import BELL, HORN, NOISE, WOOD, Tone
+from companion.frontends.kivy import sounds
+from companion.frontends.kivy.sounds import BELL, HORN, NOISE, WOOD, Tone
 from companion.games.fuga.rules.events import Answer, Event
 from companion.games.fuga.rules.pieces import SECRET_ACTIONS, Action
 from companion.games.fuga.screens.play import comic
 from companion.games.fuga.seats import FugaView
 
-_PURE: tones.Timbre = ((1, 1), (2, 0.15))
+_PURE: sounds.Timbre = ((1, 1), (2, 0.15))
 
 
 def _knock(start: float, pitch: float, loudness: float = 1) -> list[Tone]:
@@ -20,13 +20,13 @@ def _flick(start: float) -> list[Tone]:
     return [Tone(start, 0.12, 3600, 0.5, NOISE, swell=0.7), Tone(start + 0.11, 0.05, 1300, 1, NOISE)]
 
 
-STEPS = tones.add("steps", (tone for n in range(4) for tone in _knock(0.14 * n, 250 - 40 * (n % 2))), 0.3)
-SLIP = tones.add(
+STEPS = sounds.add("steps", (tone for n in range(4) for tone in _knock(0.14 * n, 250 - 40 * (n % 2))), 0.3)
+SLIP = sounds.add(
     "slip", [Tone(0, 0.5, 1100, 0.6, NOISE, swell=0.35), Tone(0, 0.55, 330, 0.5, _PURE, 0.3, 0.5), *_flick(0.3)], 0.35
 )
-NO_TRACE = tones.add("no-trace", [*_knock(0, 330), *_knock(0.13, 262, 0.8)], 0.35)
-DANGER = tones.add("danger", [Tone(0, 1, 196, 1, BELL), Tone(0, 0.25, 98, 0.8, _PURE)], 0.4)
-DIE = tones.add(
+NO_TRACE = sounds.add("no-trace", [*_knock(0, 330), *_knock(0.13, 262, 0.8)], 0.35)
+DANGER = sounds.add("danger", [Tone(0, 1, 196, 1, BELL), Tone(0, 0.25, 98, 0.8, _PURE)], 0.4)
+DIE = sounds.add(
     "die",
     (
         tone
@@ -37,11 +37,11 @@ DIE = tones.add(
 )
 _OF_PANELS = {
     "sighting": "sighting",
-    "trace": tones.add(
+    "trace": sounds.add(
         "trace", [*_flick(0), *(Tone(0.15 + 0.12 * n, 0.3, 294 * 2 ** (n / 4), 1, _PURE) for n in range(3))], 0.6
     ),
     # A police whistle: two pipes that beat against each other.
-    "found": tones.add(
+    "found": sounds.add(
         "found",
         [
             *(
@@ -53,8 +53,8 @@ _OF_PANELS = {
         ],
         0.8,
     ),
-    "wound": tones.add("wound", [Tone(0, 0.3, 190, 1, HORN, glide=0.3), Tone(0, 0.14, 900, 1.2, NOISE)]),
-    "miss": tones.add("miss", [Tone(0, 0.2, 2200, 1, NOISE, 0.6), Tone(0.1, 0.25, 900, 0.8, NOISE, 0.3)], 0.5),
+    "wound": sounds.add("wound", [Tone(0, 0.3, 190, 1, HORN, glide=0.3), Tone(0, 0.14, 900, 1.2, NOISE)]),
+    "miss": sounds.add("miss", [Tone(0, 0.2, 2200, 1, NOISE, 0.6), Tone(0.1, 0.25, 900, 0.8, NOISE, 0.3)], 0.5),
 }
 
 

@@ -7,8 +7,7 @@ from kivy.uix.widget import Widget
 
 from companion.core.messages import Words, _
 from companion.frontends.kivy.kit.controls import Button, segments
-from companion.frontends.kivy.kit.layout import sized
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Part, live, sized
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import LARGE, say
 from companion.games.fuga.rules import lines, signs

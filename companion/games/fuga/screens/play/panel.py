@@ -12,8 +12,7 @@ from companion.core.messages import Words, _
 from companion.frontends.kivy.kit import motion
 from companion.frontends.kivy.kit.controls import Action, Tappable
 from companion.frontends.kivy.kit.drawing import Box, draw_icon, inset
-from companion.frontends.kivy.kit.layout import column, detach, portrait, row, short, sized
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Part, column, detach, live, portrait, row, short, sized
 from companion.frontends.kivy.kit.text import draw_text
 from companion.frontends.kivy.kit.theme import TARGET
 from companion.games.fuga import maps

@@ -9,7 +9,7 @@ from companion.core.fields import Line
 from companion.core.messages import Words, _, ngettext
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.page import Part
+from companion.frontends.kivy.kit.layout import Part
 from companion.frontends.kivy.kit.theme import BODY, Colour, say
 from companion.games.fuga.rules import legal, lines
 from companion.games.fuga.rules.naming import ACTION_NAMES, pawn_name

@@ -14,8 +14,7 @@ from companion.frontends.kivy.kit import motion, theme
 from companion.frontends.kivy.kit.controls import Button, Switch
 from companion.frontends.kivy.kit.dialogs import Dialog, cancel_button
 from companion.frontends.kivy.kit.drawing import Drawn, draw_icon, draw_plate, inset
-from companion.frontends.kivy.kit.layout import column, portrait, row, sized
-from companion.frontends.kivy.kit.page import Part, kept, live
+from companion.frontends.kivy.kit.layout import Part, column, kept, live, portrait, row, sized
 from companion.frontends.kivy.kit.screen import GameScreen
 from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import BUTTON, NOIR, TARGET, say

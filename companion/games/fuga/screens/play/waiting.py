@@ -7,8 +7,7 @@ from kivy.uix.widget import Widget
 
 from companion.core.messages import Words, _
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import column
-from companion.frontends.kivy.kit.page import Part
+from companion.frontends.kivy.kit.layout import Part, column
 from companion.games.fuga.rules import sentences
 from companion.games.fuga.rules.events import Event
 from companion.games.fuga.rules.pieces import Action, Pawn, Side

@@ -8,7 +8,6 @@ from companion.core import fields
 from companion.core.errors import Illegal, Refusal
 from companion.core.fields import Line
 from companion.core.messages import _
-from companion.frontends.kivy.recent import remember_players
 from companion.games.fuga import maps, seating
 from companion.games.fuga.maps import Board
 from companion.games.fuga.rules import header
@@ -19,7 +18,7 @@ from companion.games.fuga.rules.pieces import CRIMINALS, TEAMS, Pawn, Side, Stre
 from companion.games.fuga.rules.places import check_count
 from companion.games.fuga.rules.stand_ins import is_stand_in, player_name, stand_in
 from companion.games.fuga.seating import Seating
-from companion.records.settings import Settings
+from companion.records.settings import Settings, remember_players
 
 COPY = "fuga_copy"  # the options as counted on the owner's box
 LAST = "fuga_last"

@@ -9,8 +9,7 @@ from kivy.uix.widget import Widget
 
 from companion.core.messages import Words, _, ngettext
 from companion.frontends.kivy.kit.controls import Button, segments, stepper
-from companion.frontends.kivy.kit.layout import Panel, centred, column, row, scroll, sized, split
-from companion.frontends.kivy.kit.page import Part
+from companion.frontends.kivy.kit.layout import Panel, Part, centred, column, row, scroll, sized, split
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON, NOIR, TARGET

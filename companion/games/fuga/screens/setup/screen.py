@@ -8,8 +8,7 @@ from kivy.uix.widget import Widget
 from companion.core.fields import Line
 from companion.core.messages import Words, _
 from companion.frontends.kivy.kit.controls import Action, Button
-from companion.frontends.kivy.kit.layout import column, portrait, row, sized
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Part, column, live, portrait, row, sized
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.theme import LARGE, NOIR, TARGET, say
 from companion.frontends.kivy.lot import draw_lots, lot_button

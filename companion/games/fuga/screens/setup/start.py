@@ -7,8 +7,7 @@ from kivy.uix.widget import Widget
 
 from companion.core.messages import Words, _
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import column, row, sized
-from companion.frontends.kivy.kit.page import live
+from companion.frontends.kivy.kit.layout import column, live, row, sized
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.theme import BUTTON, NOIR
 from companion.games.fuga.rules import places

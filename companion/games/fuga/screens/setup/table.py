@@ -8,8 +8,7 @@ from kivy.uix.widget import Widget
 
 from companion.core.messages import Words, _, joined
 from companion.frontends.kivy.kit.controls import Action, Button, Switch, segments
-from companion.frontends.kivy.kit.layout import Panel, centred, column, scroll, sized, split
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Panel, Part, centred, column, live, scroll, sized, split
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph
 from companion.frontends.kivy.kit.theme import BUTTON, NOIR, SMALL

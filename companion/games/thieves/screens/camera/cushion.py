@@ -7,12 +7,12 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from companion.core.messages import Words, _
-from companion.frontends.kivy.camera.picture import PictureView, Point
+from companion.frontends.kivy.camera.picture import PictureView
 from companion.frontends.kivy.kit import pieces, theme
+from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable, segments
 from companion.frontends.kivy.kit.drawing import draw_texture
-from companion.frontends.kivy.kit.layout import row, short
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Part, live, row, short
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import draw_text
 from companion.frontends.kivy.kit.theme import TARGET

@@ -7,9 +7,9 @@ from kivy.graphics import Color, Line, Rectangle
 from kivy.graphics.texture import Texture
 from kivy.metrics import dp
 
-from companion.frontends.kivy.camera.picture import PictureView, Point
+from companion.frontends.kivy.camera.picture import PictureView
 from companion.frontends.kivy.kit import theme
-from companion.frontends.kivy.kit.art import Painter
+from companion.frontends.kivy.kit.art import Painter, Point
 from companion.frontends.kivy.kit.drawing import Box, draw_icon, draw_plate
 from companion.frontends.kivy.kit.text import draw_text, text_width
 from companion.frontends.kivy.kit.theme import BLACK, WHITE, Colour, faded, rgb

@@ -7,10 +7,10 @@ from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
 from companion.core.messages import Words, _, ngettext
-from companion.frontends.kivy.camera.picture import PictureView, Point
+from companion.frontends.kivy.camera.picture import PictureView
+from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Action, Button
-from companion.frontends.kivy.kit.layout import column, row
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Part, column, live, row
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.theme import BUTTON, TARGET
 from companion.games.thieves.camera import photos

@@ -9,8 +9,7 @@ from kivy.uix.widget import Widget
 
 from companion.core.messages import Words, _
 from companion.frontends.kivy.camera.picture import PictureView
-from companion.frontends.kivy.kit.layout import detach
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Part, detach, live
 from companion.frontends.kivy.kit.theme import signed
 from companion.frontends.kivy.practice import SampleScreen
 from companion.games.thieves.following import sample as hands_free
@@ -19,7 +18,7 @@ from companion.games.thieves.rules.gems import Gems
 from companion.games.thieves.screens.camera import marks
 from companion.games.thieves.screens.following import sample
 from companion.games.thieves.screens.traffic import Traffic
-from companion.match.practice import Beat, Script
+from companion.match.practice import Script, Slide
 from vision import photos, recogniser, samples
 from vision.arrays import Array
 from vision.reading import Cushion, tally
@@ -37,12 +36,12 @@ class Still(NamedTuple):
 
 
 def script() -> Script[FollowedView | Still]:
-    for beat in hands_free.script():
-        yield Beat(beat.sentence, beat.picture)
-    yield Beat(_("Or take just one photo at the end. The app finds the cushions."), Still("table", Marks.CUSHIONS))
-    yield Beat(_("It tells diamonds, sapphires and rubies apart."), Still("table", Marks.GEMS))
-    yield Beat(_("Then it adds up the points, and you can correct any gem."), Still("table", Marks.POINTS))
-    yield Beat(_("Cards and clutter may stay on the table."), Still("game", Marks.POINTS))
+    for slide in hands_free.script():
+        yield Slide(slide.sentence, slide.picture)
+    yield Slide(_("Or take just one photo at the end. The app finds the cushions."), Still("table", Marks.CUSHIONS))
+    yield Slide(_("It tells diamonds, sapphires and rubies apart."), Still("table", Marks.GEMS))
+    yield Slide(_("Then it adds up the points, and you can correct any gem."), Still("table", Marks.POINTS))
+    yield Slide(_("Cards and clutter may stay on the table."), Still("game", Marks.POINTS))
 
 
 def _load(name: str) -> tuple[Array, Array]:
@@ -75,7 +74,7 @@ class CameraSample(SampleScreen[FollowedView | Still]):
         if onward and self._table and isinstance(self.picture, FollowedView):
             self._traffic.play(self._table.table, self.picture.table)
 
-    def scene(self) -> Widget:
+    def slide_widget(self) -> Widget:
         def build(photo: bool) -> Widget:
             if photo:
                 return live(self._view.detached(), lambda _view: self._follow())

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 
 from companion.core.messages import _
-from companion.frontends.kivy.camera.capture import take_photo
+from companion.frontends.kivy.camera.picture import take_photo
 from companion.frontends.kivy.shell import Shell
 from companion.games.thieves.camera import photos
 from companion.games.thieves.camera.count import Counts, PhotoCount

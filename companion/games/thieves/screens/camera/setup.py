@@ -6,13 +6,12 @@ from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
 from companion.core.messages import Words, _, joined, ngettext
-from companion.frontends.kivy import transfer
+from companion.frontends.kivy import files
 from companion.frontends.kivy.camera.picture import ViewfinderScreen
 from companion.frontends.kivy.camera.source import choose_camera, chosen_label
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Action, Button, Switch
-from companion.frontends.kivy.kit.layout import Panel, column, portrait, row, short, sized, split
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Panel, Part, column, live, portrait, row, short, sized, split
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import TARGET
 from companion.frontends.kivy.practice import sample_button
@@ -77,7 +76,7 @@ class CameraScreen(ViewfinderScreen):
         reset = partial(self._ask, _("Forget your table?"), _("Forget"), photos.reset_profile)
         delete = partial(self._ask, _("Delete the confirmed photos?"), _("Delete"), photos.delete_confirmed)
         learn = partial(teach.learn, self.shell, photos.learn_confirmed, self._reload)
-        export = partial(transfer.export, self.shell, _("Export the photos"), "gem-photos.zip", photos.export_confirmed)
+        export = partial(files.export, self.shell, _("Export the photos"), "gem-photos.zip", photos.export_confirmed)
         status = self._taught or _("It has not been taught yet. Teach it if it often miscounts.")
         tall = 68 if short() or portrait() else 84
         return Panel(

@@ -5,7 +5,7 @@ from functools import partial
 
 from companion.core.errors import Refusal
 from companion.core.messages import Words, _, joined, ngettext
-from companion.frontends.kivy.camera.capture import take_photo
+from companion.frontends.kivy.camera.picture import take_photo
 from companion.frontends.kivy.kit import dialogs
 from companion.frontends.kivy.kit.controls import Action
 from companion.frontends.kivy.kit.text import Paragraph

@@ -17,8 +17,7 @@ from companion.devices.dock.ports import PortInfo
 from companion.devices.dock.sensors import DockSettings, Thresholds
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button, Switch
-from companion.frontends.kivy.kit.layout import Panel, detach, portrait, row, scroll, sized, split
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Panel, Part, detach, live, portrait, row, scroll, sized, split
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph
 from companion.frontends.kivy.kit.theme import BUTTON
@@ -164,7 +163,7 @@ class DockScreen(Screen):
             ),
             Button(port, self._list_ports, "dock-port", icon="search"),
             Button(_("Forget the calibration"), reset, "dock-reset", kind="quiet") if calibrated else None,
-            Button(_("GuidedCheck and calibrate"), start, "dock-start", kind="main", icon="check") if start else None,
+            Button(_("Check and calibrate"), start, "dock-start", kind="main", icon="check") if start else None,
         )
 
     def _step_panel(self, check: GuidedCheck, step: SensorCheck) -> Widget:

@@ -8,11 +8,10 @@ from kivy.uix.widget import Widget
 from companion.core.messages import _, joined, listed, ngettext
 from companion.devices.dock.events import Event, Missed
 from companion.devices.dock.sensors import DockSettings, beam_name
-from companion.frontends.kivy import routes
+from companion.frontends import plugins
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import detach, sized
-from companion.frontends.kivy.kit.page import live
+from companion.frontends.kivy.kit.layout import detach, live, sized
 from companion.frontends.kivy.kit.theme import TARGET
 from companion.games.thieves import actions
 from companion.games.thieves.screens.dock import connection
@@ -74,7 +73,7 @@ class LiveDock:
         elif stuck := sorted(self.link.stuck):
             text = _("Blocked, and left out until clear: {beams}.")
             sentences.append(text.format(beams=listed([beam_name(beam) for beam in stuck])))
-        options = [Button(_("Check the dock"), partial(routes.show_sensor, shell, "dock"), "dock-check", icon="plug")]
+        options = [Button(_("Check the dock"), partial(plugins.show_sensor, shell, "dock"), "dock-check", icon="plug")]
         if count := self._play.view.dock.waiting:
             text = ngettext(
                 "{count} thing that it saw is waiting for the game to catch up.",

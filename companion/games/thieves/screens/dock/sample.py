@@ -5,8 +5,7 @@ from kivy.uix.widget import Widget
 from companion.core.messages import Words, _, joined
 from companion.devices.dock.sensors import BEAMS
 from companion.frontends.kivy.kit import theme
-from companion.frontends.kivy.kit.layout import Panel, column, detach, row, sized, split
-from companion.frontends.kivy.kit.page import live
+from companion.frontends.kivy.kit.layout import Panel, column, detach, live, row, sized, split
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.practice import SampleScreen
 from companion.games.thieves.dock.sample import Moment, script
@@ -33,7 +32,7 @@ class DockSample(SampleScreen[Moment]):
         self._box.lit, self._box.opened = [drawer] if drawer else [], drawer
         self._box.redraw()
 
-    def scene(self) -> Widget:
+    def slide_widget(self) -> Widget:
         detach(self._box)
         roster = live(Roster(self.picture.view, 1, self._traffic), lambda it: it.show(self.picture.view))
         said = live(Text("", theme.BODY + 1, face="bold"), lambda it: it.set(self._said()))

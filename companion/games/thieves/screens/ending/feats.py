@@ -3,7 +3,7 @@
 from functools import partial
 
 from companion.core.messages import _, listed
-from companion.frontends.kivy.ending.awards import Award
+from companion.frontends.kivy.ending import Award
 from companion.frontends.kivy.kit import pieces
 from companion.frontends.kivy.kit.drawing import draw_icon, draw_texture
 from companion.frontends.kivy.kit.theme import VELVET

@@ -6,8 +6,7 @@ from itertools import groupby
 from kivy.metrics import dp
 
 from companion.core.messages import _
-from companion.frontends.kivy.ending.chart import Axes, draw_line
-from companion.frontends.kivy.ending.cues import Cued
+from companion.frontends.kivy.ending import Axes, Revealed, draw_line
 from companion.frontends.kivy.kit import pieces, theme
 from companion.frontends.kivy.kit.drawing import draw_icon, draw_plate, draw_texture, inset
 from companion.frontends.kivy.kit.text import draw_text, text_width
@@ -15,7 +14,7 @@ from companion.frontends.kivy.kit.theme import faded, mixed, say
 from companion.games.thieves.screens.ending.places import Place
 
 
-class LeadChart(Cued):
+class LeadChart(Revealed):
     def __init__(self, start: float, placed: Sequence[Place], scores: Sequence[Sequence[int]]) -> None:
         super().__init__(start, 1.6)
         self.placed, self.scores, self.text = placed, scores, say(_("The lead, round by round"))

@@ -2,7 +2,7 @@
 
 from kivy.metrics import dp
 
-from companion.frontends.kivy.ending.cues import Cued
+from companion.frontends.kivy.ending import Revealed
 from companion.frontends.kivy.kit import motion, pieces, theme
 from companion.frontends.kivy.kit.drawing import Box, draw_plate, draw_texture, inset
 from companion.frontends.kivy.kit.text import draw_text
@@ -11,7 +11,7 @@ from companion.games.thieves.rules.gems import POINTS
 from companion.games.thieves.screens.ending.places import METALS, SECONDS, Place
 
 
-class Sum(Cued):
+class Sum(Revealed):
     def __init__(self, place: Place) -> None:
         super().__init__(place.start, SECONDS, "reveal" if place.rank > 1 else "")
         self.place, self.text, self.detail = place, place.player.name, signed(place.player.score)

@@ -10,7 +10,7 @@ from kivy.metrics import dp
 from kivy.uix.floatlayout import FloatLayout
 
 from companion.core.messages import Words, ngettext
-from companion.frontends.kivy.ending.cues import Cued
+from companion.frontends.kivy.ending import Revealed
 from companion.frontends.kivy.kit import art, motion, pieces, theme
 from companion.frontends.kivy.kit.drawing import Drawn, draw_picture, draw_plate, draw_texture, inset
 from companion.frontends.kivy.kit.text import draw_text
@@ -27,7 +27,7 @@ def draw_ornament(name: str, x: float, y: float, side: float, tint: Colour) -> N
     draw_picture(f"podium-{name}", (round(x - side / 2), round(y - side / 2), round(side), round(side)), tint)
 
 
-class _Plinth(Cued):
+class _Plinth(Revealed):
     """Those who tie share one."""
 
     def __init__(self, here: Sequence[Place], **options: Any) -> None:
@@ -88,7 +88,7 @@ class _Plinth(Cued):
             draw_ornament("crown", x, y + height + side / 2 + drop, side, faded(WHITE, min(1, 4 * share)))
 
 
-class _Cheer(Cued):
+class _Cheer(Revealed):
     """The winner's name on the valance, and a shower of gems."""
 
     def __init__(self, start: float, headline: Words, **options: Any) -> None:

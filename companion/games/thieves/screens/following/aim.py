@@ -11,12 +11,12 @@ from kivy.uix.widget import Widget
 
 from companion.core.errors import Malformed, Refusal
 from companion.core.messages import Words, _, joined, listed
-from companion.frontends.kivy.camera.picture import PictureView, Point, ViewfinderScreen
+from companion.frontends.kivy.camera.picture import PictureView, ViewfinderScreen
 from companion.frontends.kivy.camera.source import choose_camera
 from companion.frontends.kivy.kit import theme
+from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Action, Button
-from companion.frontends.kivy.kit.layout import grid, short, sized
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Part, grid, live, short, sized
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import TARGET
 from companion.games.thieves.camera import photos

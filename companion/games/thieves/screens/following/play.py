@@ -17,8 +17,20 @@ from companion.frontends.kivy.camera.source import choose_camera
 from companion.frontends.kivy.kit import motion, theme
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.dialogs import Dialog
-from companion.frontends.kivy.kit.layout import Panel, centred, column, grid, portrait, row, short, sized, split
-from companion.frontends.kivy.kit.page import Part, catch_up, live
+from companion.frontends.kivy.kit.layout import (
+    Panel,
+    Part,
+    catch_up,
+    centred,
+    column,
+    grid,
+    live,
+    portrait,
+    row,
+    short,
+    sized,
+    split,
+)
 from companion.frontends.kivy.kit.screen import GameScreen
 from companion.frontends.kivy.kit.text import Text
 from companion.frontends.kivy.kit.theme import BUTTON, TARGET, look, say
@@ -117,7 +129,7 @@ class FollowedScreen(GameScreen[FollowedView]):
 
     def closed(self) -> None:
         self.release_devices()
-        self.voice.hush()
+        self.voice.stop_speaking()
         super().closed()
 
     def changed(self, update: Update[FollowedView]) -> None:
@@ -369,7 +381,7 @@ class FollowedScreen(GameScreen[FollowedView]):
         speaks = self._speaks()
         self.shell.settings.remember(SILENT, speaks)
         if speaks:
-            self.voice.hush()
+            self.voice.stop_speaking()
         else:
             self.shell.settings.remember(sounds.MUTE, False)
         self.update()

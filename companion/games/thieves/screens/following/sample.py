@@ -7,10 +7,9 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from companion.core.messages import Words, _, joined
-from companion.frontends.kivy.kit import motion, pieces, theme
+from companion.frontends.kivy.kit import art, pieces, theme
 from companion.frontends.kivy.kit.drawing import Box, draw_picture, draw_plate, draw_texture, inset
-from companion.frontends.kivy.kit.layout import Panel, column, row, short, sized, split
-from companion.frontends.kivy.kit.page import Part, live
+from companion.frontends.kivy.kit.layout import Panel, Part, column, live, row, short, sized, split
 from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import CLEAR, VELVET, rgb
 from companion.games.thieves.following.view import FollowedView
@@ -42,7 +41,7 @@ class Overhead(Watcher):
         left, low = self.center_x - unit * _TABLE[0] / 2, self.center_y - unit * _TABLE[1] / 2
         return left + x * unit, low + y * unit, width * unit, height * unit
 
-    def mouth(self) -> motion.Point:
+    def mouth(self) -> art.Point:
         x, y, width, height = self._placed(*_BOX)
         return x + width / 2, y + height / 2
 

@@ -1,1 +1,0 @@
-"""Past and unfinished games, and who wins them. Internal."""
