@@ -90,7 +90,7 @@ def seat_everybody(driver: Driver, overhead: Overhead) -> None:
 def play_game(
     driver: Driver, names: tuple[str, ...], seed: int, overhead: Overhead | None, every: int, tally: dict[str, int]
 ) -> int:
-    from companion.frontends.kivy import idle
+    from companion.frontends.kivy import app
     from companion.games.thieves.demo import thieves_taps
     from companion.games.thieves.rules import lines, simulate
     from companion.games.thieves.rules.game import RULES
@@ -119,7 +119,7 @@ def play_game(
             wave_on()
             thieves_taps.enter(driver, line)
         driver.picture()
-        idle.tidy()  # as the app does between taps
+        app.collect_garbage()  # as the app does between taps
         if overhead and number % every:
             overhead.reaching = True
         elif overhead and overhead.lay(play.view):

@@ -107,13 +107,13 @@ def seated(header: dict, seats: Sequence[str], pages: int) -> Iterator[Table]:
     from benchmarks.speed_screens import start_as_the_app
     from companion.demo.driver import Driver
     from companion.frontends import plugins
-    from companion.frontends.kivy import idle
+    from companion.frontends.kivy import app
     from companion.frontends.kivy.kit import motion
 
     with scratch_home(), closing(Driver()) as tablet, chromium() as browser, ExitStack() as stack:
         motion.scheduler.simulated = False
         start_as_the_app(tablet)
-        idle.tidy_between_taps()
+        app.collect_between_taps()
         plugins.resume(tablet.shell, past.store([header], 0))
         tablet.settle()
         for key in ("menu", "phones", "done"):

@@ -19,7 +19,7 @@ from companion.core.language import Language
 from companion.demo import past
 from companion.demo.driver import Driver, Finger
 from companion.frontends import plugins
-from companion.frontends.kivy import idle
+from companion.frontends.kivy import app
 from companion.frontends.kivy.kit import motion
 from companion.frontends.kivy.kit.art import Point
 from companion.games.fuga.demo import fuga_taps
@@ -46,8 +46,7 @@ def draw() -> None:
 def start_as_the_app(driver: Driver) -> None:
     """With motion, and with what the app does ahead of time."""
     driver.hurried = False
-    idle.prepare_sounds_for_games(driver.shell)
-    driver.shell.replace(idle.FirstScreen())
+    driver.shell.replace(app.FirstScreen())
     for _frame in range(2):
         driver.settle()
         draw()
@@ -87,7 +86,7 @@ class Timer(Driver):
                 self.moving.append(self.frame_after(partial(motion.scheduler.advance, 0.2)))
         if Window.canvas.needs_redraw:
             draw()
-        self.tidying.append(timed(idle.tidy))  # as the app does in the pause between two taps
+        self.tidying.append(timed(app.collect_garbage))  # as the app does in the pause between two taps
         if len(self.laps) % 5 == 0:
             self.redraws.append(self.frame_after(Window.canvas.ask_update))
         self.laps.append(
@@ -126,7 +125,7 @@ def taps() -> None:
             f"idle redraw {redraw}; {slow.over(redraw)} (target 50 ms, or 2 times when drawn in software)"
         )
         print(f"  A frame of motion: median {median(timer.moving)}, 95th percentile {percentile_95(timer.moving)}")
-        print(f"  Tidying between taps, 95th percentile: {percentile_95(timer.tidying)}")
+        print(f"  Collecting garbage between taps, 95th percentile: {percentile_95(timer.tidying)}")
 
 
 def resume_once() -> None:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from companion.core import letters
 from companion.core.errors import Malformed
-from companion.core.messages import Words, _
+from companion.core.messages import Message, Words, _
 
 Line = dict[str, Any]
 Word = TypeVar("Word", bound=str)
@@ -57,12 +57,14 @@ def shown(value: object) -> str:
     return text if len(text) <= 70 else text[:67] + "…"
 
 
+def _wrong(sentence: Message, field: Words, value: object, **more: object) -> Malformed:
+    return Malformed(sentence.format(field=field, value=shown(value), **more))
+
+
 def mapping(value: object, field: str) -> Line:
     """An object whose keys are names, left as they are."""
     if not isinstance(value, Mapping):
-        raise Malformed(
-            _("“{field}” must be an object in braces, not {value}.").format(field=field, value=shown(value))
-        )
+        raise _wrong(_("“{field}” must be an object in braces, not {value}."), field, value)
     return dict(value)
 
 
@@ -103,7 +105,7 @@ def not_misspelt(line: Mapping[str, Any], known: Iterable[str]) -> None:
 
 def sequence(value: object, field: str, most: int) -> list[Any]:
     if not isinstance(value, list | tuple):
-        raise Malformed(_("“{field}” must be a list, not {value}.").format(field=field, value=shown(value)))
+        raise _wrong(_("“{field}” must be a list, not {value}."), field, value)
     if len(value) > most:
         raise Malformed(_("“{field}” is too long: the limit is {most}.").format(field=field, most=most))
     return list(value)
@@ -114,10 +116,12 @@ def number(value: object, field: str, least: int, most: int) -> int:
     if quoted or (isinstance(value, float) and value.is_integer()):
         value = int(value)  # type: ignore[call-overload]
     if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= most:
-        raise Malformed(
-            _("“{field}” must be a whole number from {least} to {most}, not {value}.").format(
-                field=field, least=least, most=most, value=shown(value)
-            )
+        raise _wrong(
+            _("“{field}” must be a whole number from {least} to {most}, not {value}."),
+            field,
+            value,
+            least=least,
+            most=most,
         )
     return value
 
@@ -125,23 +129,25 @@ def number(value: object, field: str, least: int, most: int) -> int:
 def real(value: object, field: str, least: float, most: float) -> float:
     value = unquoted(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= most:
-        raise Malformed(
-            _("“{field}” must be a number from {least} to {most}, not {value}.").format(
-                field=field, least=f"{least:g}", most=f"{most:g}", value=shown(value)
-            )
+        raise _wrong(
+            _("“{field}” must be a number from {least} to {most}, not {value}."),
+            field,
+            value,
+            least=f"{least:g}",
+            most=f"{most:g}",
         )
     return float(value)
 
 
 def text(value: object, field: str) -> str:
     if not isinstance(value, str):
-        raise Malformed(_("“{field}” must be text, not {value}.").format(field=field, value=shown(value)))
+        raise _wrong(_("“{field}” must be text, not {value}."), field, value)
     return value
 
 
 def flag(value: object, field: str) -> bool:
     if not isinstance(value := unquoted(value), bool):
-        raise Malformed(_("“{field}” must be true or false, not {value}.").format(field=field, value=shown(value)))
+        raise _wrong(_("“{field}” must be true or false, not {value}."), field, value)
     return value
 
 
@@ -149,11 +155,7 @@ def name(value: object, field: Words) -> str:
     """A name that somebody typed: tidied, and free of characters that cannot be shown or stored."""
     text = tidy(value) if isinstance(value, str) and len(value) < 100 * MAX_NAME else ""
     if not text or len(text) > MAX_NAME or any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
-        raise Malformed(
-            _("“{field}” must be a name of 1 to {most} characters, not {value}.").format(
-                field=field, most=MAX_NAME, value=shown(value)
-            )
-        )
+        raise _wrong(_("“{field}” must be a name of 1 to {most} characters, not {value}."), field, value, most=MAX_NAME)
     return text
 
 
@@ -186,11 +188,7 @@ def choice(value: object, field: str, choices: Iterable[Word]) -> Word:
                 return each
         if len(alike := [each for each in words if word(_loose(each)) == word(loose)]) == 1:
             return alike[0]
-    raise Malformed(
-        _("“{field}” must be one of {choices}, not {value}.").format(
-            field=field, choices=", ".join(words), value=shown(value)
-        )
-    )
+    raise _wrong(_("“{field}” must be one of {choices}, not {value}."), field, value, choices=", ".join(words))
 
 
 def _loose(text: str) -> str:

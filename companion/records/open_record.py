@@ -100,21 +100,10 @@ class Journal:
         self._lock.release()
 
 
-class _Nowhere:
-    """In place of the journal of a game that is not kept."""
-
-    path = Path()
-
-    def append(self, lines: list[Line]) -> None:
-        pass
-
-    def close(self) -> None:
-        pass
-
-
 class OpenRecord(Generic[State]):
-    def __init__(self, journal: Journal | _Nowhere, timeline: Timeline[State], notice: Words | None = None) -> None:
-        self._journal = journal
+    def __init__(self, journal: Journal | None, timeline: Timeline[State], notice: Words | None = None) -> None:
+        self._journal = journal  # None for a game that is not kept
+        self.path = journal.path if journal else Path()
         self.timeline = timeline
         self.notice = notice
         self._stopwatch = Stopwatch(timeline)
@@ -127,7 +116,7 @@ class OpenRecord(Generic[State]):
 
     @classmethod
     def unsaved(cls, header: Line) -> OpenRecord[Any]:
-        return cls(_Nowhere(), Timeline.start(game_of(header).load_rules(), as_stored(header)))
+        return cls(None, Timeline.start(game_of(header).load_rules(), as_stored(header)))
 
     @classmethod
     def resume(cls, path: Path) -> OpenRecord[Any]:
@@ -138,10 +127,6 @@ class OpenRecord(Generic[State]):
         except BaseException:
             journal.close()
             raise
-
-    @property
-    def path(self) -> Path:
-        return self._journal.path
 
     @property
     def state(self) -> State:
@@ -161,16 +146,20 @@ class OpenRecord(Generic[State]):
         if notes := self._stopwatch.lap(self.timeline, timeline):
             marked.insert(0, {"do": "note", "notes": notes})
             timeline = timeline.then(marked[0])
-        self._journal.append(marked)
-        self.timeline = timeline
+        self._write(marked, timeline)
 
     def note(self, **notes: object) -> None:
         """Keeps small JSON values with the game. They are read from `timeline.notes`, and no undo touches them."""
         line = as_stored({"do": "note", "notes": notes})
         timeline = self.timeline.then(line)
         if timeline.notes != self.timeline.notes:
-            self._journal.append([line])
-            self.timeline = timeline
+            self._write([line], timeline)
+
+    def _write(self, lines: Sequence[Line], timeline: Timeline[State]) -> None:
+        if self._journal:
+            self._journal.append(lines)
+        self.timeline = timeline
 
     def close(self) -> None:
-        self._journal.close()
+        if self._journal:
+            self._journal.close()

@@ -23,8 +23,6 @@ MAX_VALUES, MAX_LINE = 2_000_000, 8 * 2**20
 
 # What is left after the decoder's complaint when the text stops inside a word, a number or an escape.
 _STUMP = re.compile(r"|t|tr|tru|f|fa|fal|fals|n|nu|nul|-|\.|[eE][+-]?|\\?u[0-9a-fA-F]{0,4}")
-
-
 # Whole lines of comment or code fence, and "#" comments after a value, which JSONC does not have.
 _REMARK = re.compile(r'(?m)^[ \t]*+(?:#|//|```).*|("[^"\n#]*+)#[^"\n]*+$')
 _NOT_LINES = re.compile(r"(?:\s*+(?://|#|```).*)*+\s*+(\[|\{(?= *\n))")

@@ -173,9 +173,7 @@ def test_the_display_stays_awake_while_a_game_is_open_even_under_the_rules(app):
     from kivy.core.window import Window
 
     from companion.frontends import plugins
-    from companion.frontends.kivy import awake
 
-    awake.watch(app.shell)
     assert Window.allow_screensaver
     plugins.resume(app.shell, past.store(record()[:9], 0))
     app.shell.push(ReferenceScreen())

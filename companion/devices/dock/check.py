@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean, median
+from typing import Any
 
 from companion.core.messages import Words, _
 from companion.devices.dock.protocol import Knock, Readings
@@ -14,6 +15,7 @@ class SensorCheck:
     def __init__(self) -> None:
         self.findings: list[Words] = []
         self.begun = self.done = False
+        self._to_try: list[Any] = []
 
     @property
     def prompt(self) -> Words:
@@ -21,8 +23,8 @@ class SensorCheck:
 
     @property
     def target(self) -> Beam | str | None:
-        """The beam, corner or piezo that is being tried. None while the step waits to be told to begin."""
-        raise NotImplementedError
+        """The beam, corner or piezo that is being tried. None while it waits to be told to begin."""
+        return self._to_try[0] if self._to_try else None
 
     def begin(self) -> None:
         """The owner has done what the first prompt asks."""
@@ -39,7 +41,7 @@ class SensorCheck:
         raise NotImplementedError
 
     def calibrated(self, thresholds: Thresholds) -> Thresholds:
-        """With whatever this step has measured well enough."""
+        """With whatever this check has measured well enough."""
         raise NotImplementedError
 
 
@@ -71,18 +73,13 @@ class BeamCheck(SensorCheck):
         super().__init__()
         self._steady = Steady(3, 0.06)
         self._clear: dict[Beam, float] = {}  # the signal of each beam that works
-        self._to_try: list[Beam] = []
         self._answered: set[Beam] = set()  # stays dark until the finger moves on
 
     @property
     def prompt(self) -> Words:
         if self.target is None:
             return _("Stand the box on the dock with its drawers shut, and take your hands away.")
-        return _("Hold a finger in one beam: {beam}.").format(beam=beam_name(self.target))
-
-    @property
-    def target(self) -> Beam | None:
-        return self._to_try[0] if self._to_try else None
+        return _("Hold a finger in one beam: {beam}.").format(beam=beam_name(self._to_try[0]))
 
     def see(self, readings: Readings) -> None:
         signals = self._steady.add(readings.signals)
@@ -149,7 +146,6 @@ class MagnetCheck(SensorCheck):
         super().__init__()
         self._steady = Steady(6, 0.015)
         self._rest: tuple[float, ...] = ()
-        self._to_try: list[str] = []
         self._dead: list[str] = []
         self._last: Magnet | None = None
         self._pulls: list[float] = []
@@ -162,11 +158,7 @@ class MagnetCheck(SensorCheck):
         if self.target == FLIPPED:
             return _("Flip the box and stand it on the dock again.")
         text = _("Stand the box on the dock with its lower magnet over this corner: {corner}.")
-        return text.format(corner=PLACE_NAMES[self.target])
-
-    @property
-    def target(self) -> str | None:
-        return self._to_try[0] if self._to_try else None
+        return text.format(corner=PLACE_NAMES[self._to_try[0]])
 
     def see(self, readings: Readings) -> None:
         # A loose sensor's input wanders, and must not keep the others from counting as steady.

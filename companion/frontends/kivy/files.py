@@ -12,12 +12,14 @@ from kivy.graphics import Color, Rectangle
 from kivy.graphics.texture import Texture
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
+from PIL import Image
 
 from companion.core.errors import Refusal
 from companion.core.fields import printable
 from companion.core.messages import Words, _, ngettext
 from companion.devices.android import on_android
 from companion.frontends.kivy.kit import theme
+from companion.frontends.kivy.kit.art import texture_of
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable
 from companion.frontends.kivy.kit.drawing import draw_icon, inset
 from companion.frontends.kivy.kit.field import Field
@@ -38,15 +40,8 @@ class Thumbnail(Tappable):
         self.path, self.text = path, name
         self.texture: Texture | None = None
 
-    def show(self, size: tuple[int, int], rgba: bytes) -> None:
-        def upload(texture: Texture) -> None:
-            texture.blit_buffer(rgba, colorfmt="rgba")
-
-        self.texture = Texture.create(size=size, colorfmt="rgba")
-        self.texture.add_reload_observer(upload)  # Android drops textures during a pause
-        self.texture.flip_vertical()
-        upload(self.texture)
-        self._upload = upload  # an observer is held only weakly
+    def show(self, picture: Image.Image) -> None:
+        self.texture = texture_of(picture)
         self.redraw()
 
     def draw(self) -> None:
@@ -65,25 +60,24 @@ class Thumbnail(Tappable):
 def _fill(shell: Shell, thumbnails: Sequence[Thumbnail]) -> None:
     """One after another, for as long as they are on the screen."""
 
-    def arrived(small: tuple[tuple[int, int], bytes] | None) -> None:
+    def arrived(small: Image.Image | None) -> None:
         if thumbnails[0].get_root_window() is not None:
             if small is not None:
-                thumbnails[0].show(*small)
+                thumbnails[0].show(small)
             _fill(shell, thumbnails[1:])
 
     if thumbnails:
         shell.work(partial(_small, thumbnails[0].path), arrived)
 
 
-def _small(path: Path) -> tuple[tuple[int, int], bytes] | None:
+def _small(path: Path) -> Image.Image | None:
     """A file that is no photo keeps its icon, and says what is wrong when it is chosen."""
     from vision import errors, photos  # they load OpenCV
 
     try:
-        small = photos.read_small(path, _PIXELS)
+        return photos.read_small(path, _PIXELS)
     except errors.VisionError:
         return None
-    return small.size, small.tobytes()
 
 
 PHOTOS = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".heic", ".heif", ".hif", ".avif", ".tif", ".tiff", ".bmp")

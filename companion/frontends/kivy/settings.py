@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from kivy.graphics import Color, Rectangle
 from kivy.uix.widget import Widget
 
 from companion.core import fields
@@ -19,7 +18,7 @@ from companion.frontends.kivy import FULL_SCREEN, display, files, sounds
 from companion.frontends.kivy.kit import dialogs, motion, theme
 from companion.frontends.kivy.kit.art import icon
 from companion.frontends.kivy.kit.controls import Button, Switch, segments
-from companion.frontends.kivy.kit.drawing import Drawn
+from companion.frontends.kivy.kit.drawing import Picture
 from companion.frontends.kivy.kit.layout import Panel, Part, column, portrait, row, scroll, short, sized
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, Text
@@ -81,16 +80,6 @@ def _report(restored: backup.Restored) -> list[Message]:
 _ICONS = {"good": "check", "note": "hint", "trouble": "warning", "": "search"}
 
 
-class _Mark(Drawn):
-    def __init__(self, name: str, colour: theme.Colour) -> None:
-        self._icon, self._colour = name, colour
-        super().__init__()
-
-    def draw(self) -> None:
-        Color(*self._colour)
-        Rectangle(texture=icon(self._icon, round(self.width)), pos=self.pos, size=self.size)
-
-
 class DoctorScreen(Screen):
     def __init__(self) -> None:
         super().__init__()
@@ -131,7 +120,7 @@ class DoctorScreen(Screen):
         colour = palette.warning if state == "trouble" else palette.bright
         heading = Text(topic, theme.BODY + 2, colour, "display", "left")
         return Panel(
-            row(sized(_Mark(_ICONS[state], colour), width=26, height=26), heading, height=30),
+            row(sized(Picture(partial(icon, _ICONS[state]), colour), width=26, height=26), heading, height=30),
             Paragraph(finding.says if finding else _("Checking…")),
             Paragraph(finding.advice, theme.SMALL, palette.muted) if finding and finding.advice else None,
             tight=True,

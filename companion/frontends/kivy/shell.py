@@ -35,7 +35,7 @@ TOAST_SECONDS = 4
 class Shell(Drawn, FloatLayout):
     def __init__(self) -> None:
         super().__init__()
-        # Building a screen makes thousands of objects. `idle.tidy` collects between taps, long before this would.
+        # Building a screen makes thousands of objects. `app.collect_garbage` runs between taps, long before this would.
         gc.set_threshold(25_000, 10, 2)
         sys.setswitchinterval(0.001)  # or a phone's request waits 5 ms at each of its steps while the screen is busy
         self.settings = Settings()
@@ -45,7 +45,6 @@ class Shell(Drawn, FloatLayout):
         self.dice = Random()  # for every match; the demo seeds it
         self.phones_host = LOOPBACK  # only the app itself listens on the network, and never the demo
         self.jobs = 0
-        self.watchers: list[Callable[[], None]] = []  # told whenever another screen comes to the top
         self._hidden: Box | None = None
         self._toast: Panel | None = None
         self._toast_timer = Clock.create_trigger(self.clear_toast, TOAST_SECONDS)
@@ -128,8 +127,12 @@ class Shell(Drawn, FloatLayout):
             self.add_widget(top)
             top.rebuild()
             top.shown()
-        for watcher in self.watchers:
-            watcher()
+        # SDL turns this into each system's own request to keep the display on. It ends with the app.
+        Window.allow_screensaver = not any(screen.in_game for screen in self.screens)
+        if not Window.allow_screensaver:
+            from companion.frontends.kivy import sounds  # the first screen makes none
+
+            sounds.prepare(self.settings)
 
     @property
     def front(self) -> Widget:

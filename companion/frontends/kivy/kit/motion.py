@@ -196,11 +196,6 @@ class Eased:
         self.target = 1
         self._travel(0, seconds, delay, ease)
 
-    def jump(self, value: float) -> None:
-        scheduler.drop((self._owner, self))
-        self.value = self.target = value
-        self._owner.redraw()
-
     def _travel(self, start: float, seconds: float, delay: float, ease: Ease) -> None:
         target = self.target
 

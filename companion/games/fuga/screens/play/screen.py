@@ -243,7 +243,6 @@ class PlayScreen(GameScreen[FugaView]):
 
     def shown(self) -> None:
         super().shown()
-        sounds.prepare(self.shell.settings)
         Window.bind(on_touch_down=self._touched)
 
     def _touched(self, *_args: object) -> None:
