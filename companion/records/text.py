@@ -10,8 +10,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-import jsonc
-
 from companion.core.errors import Malformed
 from companion.core.fields import Line, mapping, shown
 from companion.core.messages import _
@@ -113,6 +111,8 @@ def _decoded(text: str) -> Any:
     except json.JSONDecodeError as error:
         if not text.startswith(("/", "#", "`", ",", "]", "}"), error.pos):
             raise
+    import jsonc
+
     # The last comment closes any open string or comment, whose end the library would seek in quadratic time.
     return jsonc.loads(_REMARK.sub(r"\1", text) + '\n/*"*/', **_CHECKS)
 
