@@ -20,7 +20,6 @@ from companion.core.errors import Refusal, as_refusal
 from companion.core.game import Audience, game_of
 from companion.core.language import LANGUAGES
 from companion.core.messages import Words
-from companion.demo import SCENES, play_scene
 from companion.frontends import kivy
 from companion.frontends.kivy import launch
 from companion.frontends.plugins import PLUGINS
@@ -30,6 +29,7 @@ from companion.records import disk, reader
 Result = TypeVar("Result")
 Work = queue.SimpleQueue[Callable[[], object] | None]  # for the match's thread, until None
 SIZES = {f"{width}x{height}": (width, height) for width, height in (*launch.SIZES, (600, 1024), (1024, 700))}
+SCENES = (*(name for plugin in PLUGINS.values() for name in plugin.scenes), "home")
 _OF_GAMES = {name: load for plugin in PLUGINS.values() for name, load in plugin.commands.items()}
 
 
@@ -216,8 +216,9 @@ def demo(
     if not launch.open_window():
         raise click.ClickException(str(kivy.graphics_advice()))
     if fit:
-        _check_fit(scenes or tuple(SCENES), language, text_size)
+        _check_fit(scenes or SCENES, language, text_size)
         return
+    from companion.demo import play_scene
     from companion.demo.film import recording
 
     with recording(film, SIZES[size]) if film else nullcontext() as record:
@@ -232,6 +233,7 @@ def demo(
 
 
 def _check_fit(scenes: tuple[str, ...], language: str | None, text_size: int | None) -> None:
+    from companion.demo import play_scene
     from companion.demo.fit import measuring_only
     from companion.frontends.kivy.settings import TEXT_SCALES
 
