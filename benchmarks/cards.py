@@ -1,7 +1,7 @@
 """Teaches six cards from one photograph each, and shows other photographs of them and of cards that were never taught.
 
 FOLDER has a subfolder for each card, with photographs of it cut out along its edges. Each is laid at any angle on a
-chequered cloth, and seen 70 to 140 pixels wide from up to 55°.
+chequered cloth, and seen 70 to 140 pixels wide from up to 55°. The published figure uses nicolashahn/set-solver.
 """
 
 import math

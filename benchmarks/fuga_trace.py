@@ -2,6 +2,18 @@
 
 Beside each PHOTO lies its truth, as PHOTO.json in the form that `companion trace` prints. Our own drawing is measured
 if there is none. A photo of a board on a table has `"corners"` instead, from 0 to 1 and clockwise from the top left.
+
+A name is nearly right at a likeness of 0.8, without accents. Taps are up to 3 pixels off, and each board has two tries.
+
+The published figures use pictures from these repositories on GitHub, with their own truth, or a model-labelled one
+where they have none. Photographs were straightened by matching features with the published board.
+
+- Ticket to Ride: thoun/tickettoride, and photographs from brian-yu/cs4501-cv and LeviRSelf/TTR-ImageAnalysis.
+- Pandemic: KenH-12/Pandemic.
+- With no names: Zude/ScotlandYard19-20 and tswirski/letters-from-whitechapel.
+
+The roads that were not tuned on are a newer Scotland Yard's, Nevsky's, and in photographs Ticket to Ride's and
+Eldritch Horror's.
 """
 
 import argparse

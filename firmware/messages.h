@@ -1,4 +1,4 @@
-/* The messages of hardware_docs/protocol.md. On an AVR these structs are little-endian and have no padding. */
+/* The messages that hardware_docs/protocol.md frames. On an AVR these structs are little-endian and have no padding. */
 #ifndef MESSAGES_H
 #define MESSAGES_H
 
@@ -10,21 +10,22 @@
 #define FIRMWARE_VERSION 1
 
 enum kind {
-    /* From the host. */
-    ASK = 'a',
-    START = 's',
-    ACKNOWLEDGE = 'k',
-    PROBE = 'p',
+    /* From the host. START and ACKNOWLEDGE are a `command`, and the others only their letter. */
+    ASK = 'a',         /* for the greeting */
+    START = 's',       /* a session, unless that one is running; `next` is 0 */
+    ACKNOWLEDGE = 'k', /* all reports before `next` */
+    PROBE = 'p',       /* for live readings */
     /* From the dock, sent once. */
-    GREETING = 'G',
-    HEARTBEAT = 'T',
+    GREETING = 'G',  /* `name` is "DOCK" */
+    HEARTBEAT = 'T', /* a `stamp` with the next report's number: every 200 ms, and every 10 ms for 0.5 s after a report */
     READINGS = 'R',
-    /* From the dock, numbered and resent until acknowledged. */
-    SNAPSHOT = 'S',
-    BEAM_EDGE = 'E',
-    KNOCK = 'K',
-    FIELD = 'F',
-    BUTTON = 'B',
+    /* From the dock, each a `report`, numbered and resent until acknowledged. Its unused values are 0.
+     * In a mask of beams, bit n is the multiplexer's channel n. */
+    SNAPSHOT = 'S',  /* the mask of blocked beams, and a `snapshot_cause`; a FIELD follows */
+    BEAM_EDGE = 'E', /* the mask of blocked beams, which has changed */
+    KNOCK = 'K',     /* the tray's and the base's peaks in the 8 ms after either rose by the knock threshold */
+    FIELD = 'F',     /* the four Hall levels, which moved and came to rest */
+    BUTTON = 'B',    /* 1 down, 0 up */
 };
 
 enum snapshot_cause { STARTED, OVERFLOWED };
