@@ -110,11 +110,11 @@ def main(seeds: tuple[int, int], dock: str) -> None:
         began = time.process_time()
         game = FilmedGame(lines.header(script.names, Depth.HANDS_FREE, script.fakes), sights, felt)
         got, truth = game.report(), script.truth() | {"seconds": sights[-1].time}
-        cpu, own, wrong = time.process_time() - began, films.score(truth, got), films.stays_wrong(truth, game)
-        total.update(own, cpu=cpu, stays_wrong=wrong)
+        cpu, checked = time.process_time() - began, films.after_the_check(truth, game)
+        total.update(films.score(truth, got) + checked, cpu=cpu)
         slowest = max(slowest, cpu / len(sights))
-        if wrong:
-            click.echo(f"Seed {seed} ends wrong: {got['winners']} win, and should be {truth['winners']}.", err=True)
+        if checked["stays_wrong"]:
+            click.echo(f"Seed {seed} ends with a wrong {'winner' if checked['wrong_winners'] else 'score'}.", err=True)
     click.echo(f"{films.HEADING}\n{films.row('scripts', total)}\nAt most {slowest * 1000:.1f} ms a sight, over a game.")
 
 

@@ -126,14 +126,17 @@ def score(truth: dict[str, Any], got: dict[str, Any]) -> Counter[str]:
     return total
 
 
-def stays_wrong(truth: dict[str, Any], game: film.FilmedGame) -> bool:
-    """Whether a score is wrong even after the table has answered the final check truly."""
-    last, cushions = truth["rounds"][-1]["players"], game.state.cushions
-    return any(
-        Gems(**gems).points != cushions[name, colour].points and (name, colour) not in game.doubted
-        for name, own in last.items()
-        for colour, gems in own.items()
-    )
+def after_the_check(truth: dict[str, Any], game: film.FilmedGame) -> Counter[str]:
+    """Whether a cushion's points, and the winners, are wrong once the table has answered the final check truly."""
+    stays_wrong, scores = False, Counter[str]()
+    for name, own in truth["rounds"][-1]["players"].items():
+        for colour, gems in own.items():
+            true = Gems(**gems).points
+            told = true if (name, colour) in game.doubted else game.state.cushions[name, colour].points
+            stays_wrong |= told != true
+            scores[name] += told if colour == "black" else -told
+    winners = [name for name, score in scores.items() if score == max(scores.values())]
+    return Counter(stays_wrong=int(stays_wrong), wrong_winners=int(winners != truth["winners"]))
 
 
 def score_box(true: list[dict[str, Any]], told: list[dict[str, Any]]) -> Counter[str]:
@@ -154,7 +157,8 @@ def score_box(true: list[dict[str, Any]], told: list[dict[str, Any]]) -> Counter
 
 def row(name: str, total: Counter[str]) -> str:
     text = (
-        "{results}/{films} | {sure}, {sure_and_wrong} wrong; {stays_wrong} wrong after the check"
+        "{results}/{films} | {sure}, {sure_and_wrong} wrong;"
+        " after the check {stays_wrong} wrong, {wrong_winners} in the winner"
         " | {cards_right}/{cards} | {cushions_right}/{cushions}"
         " | {called}/{fouls}, {false} false | {questions} in {rounds} rounds | {cpu:.0f} s of {seconds:.0f} s"
     )
@@ -178,7 +182,7 @@ def main(names: tuple[str, ...], seeds: tuple[int, int], keep: Path | None) -> N
             total = Counter[str]()
             for seed in range(seeds[0], seeds[0] + (1 if kind == "hour" else seeds[1])):
                 truth, game, cpu = follow_an_hour() if kind == "hour" else follow(f"{kind}_{seed}", folder)
-                total.update(score(truth, game.report()), cpu=round(cpu), stays_wrong=stays_wrong(truth, game))
+                total.update(score(truth, game.report()) + after_the_check(truth, game), cpu=round(cpu))
                 troubles.update(truth["troubles"])
             totals.update(total)
             click.echo(row(kind, total))

@@ -238,4 +238,4 @@ def test_a_misreading_that_has_a_legal_story_is_asked_about(seed):
     script, sights, _felt = noisy_game(seed)
     game = FilmedGame(lines.header(script.names, Depth.HANDS_FREE, script.fakes), sights)
     assert not films.score(script.truth() | {"seconds": 0}, game.report())["sure_and_wrong"]
-    assert not films.stays_wrong(script.truth(), game)
+    assert not any(films.after_the_check(script.truth(), game).values())
