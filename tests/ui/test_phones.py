@@ -18,6 +18,7 @@ from companion.games.fuga.rules.pieces import Side
 from companion.games.fuga.screens.curtain import Curtain, CurtainStage
 from companion.games.fuga.seating import sealed
 from companion.records import disk, reader
+from tests.records.helpers import room_for
 from tests.ui.fuga_helpers import begin, quick, secret_is_showing, tap  # noqa: F401
 from tests.web.helpers import fuga, thieves
 from tests.web.test_thieves_page import send_photo, written
@@ -72,6 +73,17 @@ def test_it_listens_only_while_phones_are_switched_on(app):
     app.shell.home()
     plugins.resume(app.shell, game.path)
     assert serving(app) is None and not listens(port)
+
+
+def test_switching_off_on_a_full_disk_is_saved_by_trying_again(app):
+    game = begin(app)
+    app.tap("phones")
+    with room_for(0):
+        app.tap("phones-off")
+    app.tap("confirm")
+    app.shell.home()
+    plugins.resume(app.shell, game.path)
+    assert serving(app) is None
 
 
 def test_the_criminals_code_shows_only_behind_the_curtain_and_its_pin(app):

@@ -169,7 +169,7 @@ class FileScreen(Screen):
     def _finish(self, path: Path) -> None:
         self.shell.pop()
         self.shell.settings.remember("folder", printable(path if self._endings is None else path.parent))
-        self._done(path)
+        self.shell.attempt(partial(self._done, path))
 
 
 Writer = Callable[[Path], Words | None]  # it may have something to tell

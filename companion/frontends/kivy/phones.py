@@ -147,7 +147,7 @@ class Phones:
             _("Play on phones"),
             Part(lambda: (self._chosen, {**server.pages}, server.links), lambda _data: self._seats(server)),
             Part(lambda: (self._chosen, codes.link(self._chosen)), lambda _data: self._code(codes, covered)),
-            Button(_("Switch phones off"), self._switch_off, "phones-off", kind="quiet"),
+            Button(_("Switch phones off"), partial(self._switch_off, server), "phones-off", kind="quiet"),
             Button(_("Done"), then, "done", kind="main"),
         )
         codes.update()
@@ -157,10 +157,9 @@ class Phones:
         self.server = PhoneServer(self._match, page, self._shell.soon, self._shell.phones_host, changed=self._update)
         return self.server
 
-    def _switch_off(self) -> None:
+    def _switch_off(self, server: PhoneServer) -> None:
         try:
-            if self.server:
-                self.server.remember(on=False)
+            server.remember(on=False)
         finally:
             self.close()
             self._changed()

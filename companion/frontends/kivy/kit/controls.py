@@ -25,7 +25,10 @@ Value = TypeVar("Value")
 
 
 def attempt(widget: Widget, action: Action) -> None:
-    """Runs a widget's action through the shell that it stands in, which shows any refusal."""
+    """Runs a widget's action through the shell that it stands in, which shows any refusal.
+
+    "Try again" repeats the innermost attempt, so do before it what must happen only once.
+    """
     shell = around(widget, lambda each: hasattr(each, "attempt"))
     getattr(shell, "attempt", lambda action: action())(action)
 
@@ -171,7 +174,7 @@ class Switch(Tappable):
 
     def _flip(self) -> None:
         self.value = not self.value
-        self._change(self.value)
+        attempt(self, partial(self._change, self.value))
 
     def draw(self) -> None:
         ink, palette = self.draw_face("quiet"), self.palette
@@ -194,7 +197,7 @@ def stepper(value: int, change: Callable[[int], object], key: str, least: int = 
         if least <= value + by <= most:
             value += by
             figure.set(str(value))
-            change(value)
+            attempt(figure, partial(change, value))
 
     fewer = small_button("", partial(step, -1), f"{key}-", "minus", repeats=True)
     return row(fewer, figure, small_button("", partial(step, 1), f"{key}+", "plus", repeats=True), height=TARGET, gap=2)

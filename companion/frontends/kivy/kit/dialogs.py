@@ -120,7 +120,7 @@ class Dialogs(list[Dialog]):
 
         def run() -> None:
             self[-1].close()
-            action()
+            attempt(self._root, action)
 
         return run
 
