@@ -106,3 +106,13 @@ def test_a_kept_layout_that_was_put_away_before_its_first_frame_is_painted_when_
         app.settle()
     app.picture()
     assert app.find("police").painted
+
+
+@pytest.mark.parametrize(("lines", "room"), [(2, 1), (200, 10)])
+def test_a_page_leaves_room_for_its_bar_only_if_it_scrolls(app, lines, room):
+    from companion.frontends.kivy.kit.layout import scroll
+    from companion.frontends.kivy.kit.text import Paragraph
+
+    app.shell.screen.add_widget(page := scroll(words := Paragraph("line\n" * lines)))
+    app.settle()
+    assert page.width - words.width == room

@@ -125,7 +125,7 @@ class DoctorScreen(Screen):
 
 
 def _in_two_lists(left: list[Widget], right: list[Widget]) -> Widget:
-    return scroll(*left, *right) if portrait() else row(scroll(*left), scroll(*right), gap=2)
+    return scroll(*left, *right) if portrait() else row(scroll(*left), scroll(*right))
 
 
 def _group(title: Words, *parts: Widget | None) -> Widget:

@@ -13,7 +13,7 @@ from companion.core.messages import Words, _
 from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.controls import Action, Button, attempt
 from companion.frontends.kivy.kit.drawing import Drawn, draw_box
-from companion.frontends.kivy.kit.layout import SCROLL_BAR, Panel, grid, row, scroll
+from companion.frontends.kivy.kit.layout import Panel, grid, row, scroll
 from companion.frontends.kivy.kit.text import Paragraph, heading
 from companion.frontends.kivy.kit.theme import BUTTON, look
 
@@ -51,9 +51,8 @@ class Dialog(Drawn, AnchorLayout):
             part.fbind("height", self._limit)
 
     def _limit(self, *_args: object) -> None:
-        content, room = self._page.children[0], Window.height - self._heading.height - dp(150) - self._covered
-        self._page.height = min(content.height, room)
-        content.padding = (0, 0, dp(SCROLL_BAR) * (content.height > room), 0)  # or else it lines up with the buttons
+        room = Window.height - self._heading.height - dp(150) - self._covered
+        self._page.height = min(self._page.children[0].height, room)
 
     def stay_at_the_top(self) -> None:
         """So that it stays put when a keyboard comes or goes."""
