@@ -1,12 +1,11 @@
 """Text that wraps and shrinks to fit its place, and is never read as markup.
 
-Kivy draws what our own fonts hold, and `lettering`, loaded on first use, the rest.
+Kivy draws what our own fonts hold, and `lettering` the rest.
 """
 
 import re
 from collections.abc import Callable
 from functools import lru_cache
-from types import ModuleType
 from typing import Any, Literal
 
 from kivy.core.text import Label as CoreLabel
@@ -16,6 +15,7 @@ from PIL import Image
 
 from companion.core.letters import letters
 from companion.core.messages import Words
+from companion.devices import lettering
 from companion.devices.lettering import Style
 from companion.frontends.kivy.kit import art, theme
 from companion.frontends.kivy.kit.art import texture_of
@@ -23,18 +23,13 @@ from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_texture
 from companion.frontends.kivy.kit.theme import WHITE, Colour, faded, look, say
 
 Face = Literal["plain", "bold", "display"]
+Align = Literal["left", "center", "right"]
 Font = str | Style  # a file that has every letter of the text, or else the fonts to start from
 
 _SIGNS = "\n -~\xa0-\xffȘ-ț–—‘-‚“-„†•…‹›€−"
 IN_DISPLAY_FACES = re.compile(f"[{_SIGNS}Ā-ćĊ-ēĖ-ěĞ-ģĪīĮ-ıĹ-ňŐ-śŞ-ťŪūŮ-ž]*")
 IN_PLAIN_FACES = re.compile(f"[{_SIGNS}Ā-ſƏəƠơƯưΆΈ-ΊΌΎ-ΡΣ-ώЀ-ҁҊ-ԓẠ-ỹ]*")
 _LEAN = {"left": 0, "center": 0.5, "right": 1}
-
-
-def _lettering() -> ModuleType:
-    from companion.devices.lettering import lines
-
-    return lines
 
 
 def style_of(face: Face) -> Style:
@@ -51,7 +46,7 @@ def font_for(text: str, face: Face) -> Font:
 
 
 def lacks_letters(text: str) -> bool:
-    return isinstance(font := font_for(text, "plain"), Style) and bool(_lettering().lacking(text, font))
+    return isinstance(font := font_for(text, "plain"), Style) and bool(lettering.lacking(text, font))
 
 
 @lru_cache(maxsize=256)
@@ -63,7 +58,7 @@ def _ruler(font: Font, pixels: int) -> CoreLabel:
 def extent(line: str, font: Font, pixels: int) -> int:
     if isinstance(font, str):
         return int(_ruler(font, pixels).get_extents(line)[0])
-    return int(_lettering().width(line, font, pixels))
+    return lettering.width(line, font, pixels)
 
 
 @lru_cache(maxsize=1024)
@@ -79,8 +74,7 @@ def _margin(pixels: int) -> int:
 def _picture(text: str, style: Style, pixels: int, colour: Colour, align: str = "left") -> Image.Image:
     pitch, baseline = line_height(style, pixels), _ruler(style, pixels).get_ascent()
     lines, ink = text.split("\n"), art.ink(colour)[:3]
-    page: Image.Image = _lettering().picture(lines, style, pixels, ink, pitch, baseline, _margin(pixels), _LEAN[align])
-    return page
+    return lettering.picture(lines, style, pixels, ink, pitch, baseline, _margin(pixels), _LEAN[align])
 
 
 @lru_cache(maxsize=240)
@@ -113,24 +107,17 @@ def typing_height(pixels: int) -> int:
 def typed_texture(line: str, pixels: int) -> Texture:
     """A line of a field, in white. All are of one height, whatever their script."""
     if not line.strip(" "):
-        return Texture.create(size=(1, typing_height(pixels)), callback=_clear)
+        return texture_of(Image.new("RGBA", (1, typing_height(pixels))))
     if isinstance(font := font_for(line, "plain"), str):
         return _label(line, font, pixels, "left", _margin(pixels)).texture
     return _lettered(line, font, pixels, WHITE, "left")
-
-
-def _clear(blank: Texture) -> None:
-    blank.blit_buffer(bytes(4 * blank.width * blank.height), colorfmt="rgba")
 
 
 def caret(line: str, index: int, pixels: int) -> int:
     """How far from the left of a field's line the cursor stands when `index` characters are before it."""
     if isinstance(font := font_for(line, "plain"), str):
         return extent(line[:index], font, pixels)
-    return int(_lettering().caret(line, index, font, pixels))
-
-
-Align = Literal["left", "center", "right"]
+    return lettering.caret(line, index, font, pixels)
 
 
 def _wrap(text: str, font: Font, pixels: int, width: float, split_words: bool) -> list[str]:
@@ -206,8 +193,7 @@ def draw_text(
     if clipped and owner is not None:
         owner.clipped = True
     texture, tint = text_texture(wrapped, font, pixels, colour or look.palette.text, align)
-    middle = {"left": texture.width / 2, "center": width / 2, "right": width - texture.width / 2}[align]
-    draw_texture(texture, x + middle, y + height / 2, tint)
+    draw_texture(texture, x + (width - texture.width) * _LEAN[align] + texture.width / 2, y + height / 2, tint)
 
 
 def reword(widget: Any) -> None:
