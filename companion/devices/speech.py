@@ -17,6 +17,7 @@ from companion.devices.android import on_android
 
 _MOST_WAITING = 3  # a call that comes a round late helps nobody
 _LONGEST_SECONDS = 60
+_NO_WINDOW = getattr(subprocess, "CREATE_NO_WINDOW", 0)
 _SAPI = (
     "[Console]::InputEncoding = [Text.Encoding]::UTF8; Add-Type -AssemblyName System.Speech;"
     "$s = New-Object System.Speech.Synthesis.SpeechSynthesizer;"
@@ -61,8 +62,7 @@ class Voice:
         self._program = None if on_android() else _program()
         self._waiting: deque[tuple[str, str]] = deque(maxlen=_MOST_WAITING)
         self._speaking: subprocess.Popen[bytes] | None = None
-        self._lock = threading.Lock()
-        self._busy = False
+        self._turn = threading.Lock()
 
     @property
     def available(self) -> bool:
@@ -73,45 +73,35 @@ class Voice:
         if self._android:
             self._android.say(text, language)
         elif self._program:
-            with self._lock:
-                self._waiting.append((text, language))
-                if not self._busy:
-                    self._busy = True
-                    threading.Thread(target=self._run, args=[self._program], name="voice", daemon=True).start()
+            self._waiting.append((text, language))
+            threading.Thread(target=self._take_turn, args=[self._program], name="voice", daemon=True).start()
 
     def stop_speaking(self) -> None:
+        self._waiting.clear()
         if self._android:
             self._android.stop_speaking()
-        with self._lock:
-            self._waiting.clear()
-            if self._speaking:
-                with contextlib.suppress(OSError):
-                    self._speaking.terminate()
+        elif self._speaking:
+            with contextlib.suppress(OSError):
+                self._speaking.terminate()
 
-    def _run(self, program: str) -> None:
-        while True:
-            with self._lock:
-                if not self._waiting:
-                    self._busy = False
-                    return
-                text, language = self._waiting.popleft()
+    def _take_turn(self, program: str) -> None:
+        """Threads get their turns in any order, so each says the oldest text, if one is still waiting."""
+        with self._turn, contextlib.suppress(IndexError):
+            text, language = self._waiting.popleft()
             try:
-                self._speak(command(program, language), text)
+                if arguments := command(program, language):
+                    self._speak(arguments, text)
             except (OSError, subprocess.SubprocessError):
                 logging.getLogger("companion").info("The system's voice did not speak.", exc_info=True)
 
-    def _speak(self, arguments: list[str] | None, text: str) -> None:
-        if arguments is None:
-            return
-        quiet, hidden = subprocess.DEVNULL, getattr(subprocess, "CREATE_NO_WINDOW", 0)
-        with subprocess.Popen(
-            arguments, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, creationflags=hidden
-        ) as run:
-            self._speaking = run
+    def _speak(self, arguments: list[str], text: str) -> None:
+        quiet = subprocess.DEVNULL
+        run = subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, creationflags=_NO_WINDOW)
+        self._speaking = run
+        with run:
             try:
                 run.communicate(f"{text}\n".encode(errors="replace"), _LONGEST_SECONDS)
             finally:
-                self._speaking = None
                 run.kill()
 
 
@@ -155,8 +145,7 @@ def languages(codes: list[str]) -> list[str]:
         arguments = ["-NoProfile", "-NonInteractive", "-Command", _SAPI_VOICES]
     else:
         arguments = ["--list-synthesis-voices" if program.endswith("spd-say") else "--voices"]
-    hidden = getattr(subprocess, "CREATE_NO_WINDOW", 0)
     listing = subprocess.run(
-        [program, *arguments], stdin=subprocess.DEVNULL, capture_output=True, timeout=30, creationflags=hidden
+        [program, *arguments], stdin=subprocess.DEVNULL, capture_output=True, timeout=30, creationflags=_NO_WINDOW
     )
     return [code for code in codes if re.search(rf"(?<!\S){code}(-\S+)?(?!\S)".encode(), listing.stdout)]
