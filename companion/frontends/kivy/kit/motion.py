@@ -11,7 +11,7 @@ from kivy.clock import Clock
 from kivy.uix.widget import Widget
 
 from companion.frontends.kivy.kit.art import Point
-from companion.frontends.kivy.kit.drawing import Box, Drawn
+from companion.frontends.kivy.kit.drawing import Box, Drawing, Drawn
 
 REDUCE = "reduce_motion"
 _LONGEST_FRAME = 0.15  # seconds; a slower one must not swallow a whole move
@@ -187,51 +187,22 @@ class Eased:
         self._owner, self.value, self.target = owner, value, value
 
     def to(self, target: float, seconds: float, *, delay: float = 0, ease: Ease = smooth) -> None:
-        if target != self.target:
-            start, self.target = self.target, target
-            self._travel(start, seconds, delay, ease)
-
-    def run(self, seconds: float, *, delay: float = 0, ease: Ease = linear) -> None:
-        """From 0 to 1, wherever it stands."""
-        self.target = 1
-        self._travel(0, seconds, delay, ease)
-
-    def _travel(self, start: float, seconds: float, delay: float, ease: Ease) -> None:
-        target = self.target
-
         def step(share: float) -> None:
             self.value = target if share == 1 else start + (target - start) * share
             self._owner.redraw()
 
-        play(self._owner, seconds, step, name=self, delay=delay, ease=ease)
+        if target != self.target:
+            start, self.target = self.target, target
+            play(self._owner, seconds, step, name=self, delay=delay, ease=ease)
 
-
-class _Sprite(Drawn):
-    """Only its canvas is in the window, so no touch and no layout ever meets it."""
-
-    painted = True
-
-    def __init__(self, paint: Step) -> None:
-        self.paint, self.share = paint, 0.0
-        super().__init__()
-
-    def show(self, share: float) -> None:
-        self.share = share
-        self.redraw()
-
-    def draw(self) -> None:
-        if self.share not in (0, 1):
-            self.paint(self.share)
+    def run(self, seconds: float, *, delay: float = 0, ease: Ease = linear) -> None:
+        """From 0 to 1, wherever it stands."""
+        self.target = 0
+        self.to(1, seconds, delay=delay, ease=ease)
 
 
 def overlay(
-    owner: Widget,
-    seconds: float,
-    paint: Step,
-    *,
-    name: object = "",
-    delay: float = 0,
-    done: Done | None = None,
+    owner: Widget, seconds: float, paint: Step, *, name: object = "", delay: float = 0, done: Done | None = None
 ) -> None:
     """Has `paint` draw each frame in window pixels, over the owner's screen or dialog and under any in front of it.
 
@@ -240,12 +211,17 @@ def overlay(
     host = owner
     while isinstance(host.parent, Widget) and isinstance(host.parent.parent, Widget):
         host = host.parent
-    sprite = _Sprite(paint)
+    # Only its canvas is in the window, so no touch and no layout ever meets it.
+    sprite = Drawing(lambda it: 0 < it.share < 1 and paint(it.share))
+    sprite.share, sprite.painted = 0, True
     host.canvas.after.add(sprite.canvas)
+
+    def step(share: float) -> None:
+        sprite.restyle(share=share)
 
     def clear() -> None:
         host.canvas.after.remove(sprite.canvas)
         if done is not None:
             done()
 
-    play(owner, seconds, sprite.show, name=("overlay", name), delay=delay, ease=linear, done=clear)
+    play(owner, seconds, step, name=("overlay", name), delay=delay, ease=linear, done=clear)
