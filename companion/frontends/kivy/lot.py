@@ -27,7 +27,6 @@ def draw_lots(shell: Shell, question: Words, names: Sequence[str], drawn: Callab
     def close() -> None:
         motion.finish(name)
         motion.cancel(name)
-        take_away()
 
     def run(share: float) -> None:
         name.set(names[(winner - round(_NAMES_PASSED * (1 - share))) % len(names)])
@@ -38,7 +37,7 @@ def draw_lots(shell: Shell, question: Words, names: Sequence[str], drawn: Callab
         motion.after(name, _SHOWN_FOR, dialog.close)
 
     dialog = shell.dialogs.open(Dialog(question, name, buttons=[ok_button()]))
-    take_away, dialog.on_close = dialog.on_close, close
+    dialog.on_close = close
     if not motion.scheduler.reduced:
         sounds.play(shell.settings, "lot")
     motion.play(name, _SECONDS, run, ease=motion.slowing, done=stop)

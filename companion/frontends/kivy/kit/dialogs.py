@@ -36,7 +36,7 @@ class Dialog(Drawn, AnchorLayout):
     ) -> None:
         super().__init__()
         self.title = title
-        self._covered = self._above = 0.0
+        self._covered = 0.0
         self.on_close: Action = lambda: None
         self.on_outside: Action = (lambda: None) if firm else self.close
         self.on_back = self.on_outside
@@ -54,21 +54,20 @@ class Dialog(Drawn, AnchorLayout):
         room = Window.height - self._heading.height - dp(150) - self._covered
         self._page.height = min(self._page.children[0].height, room)
 
-    def stay_at_the_top(self) -> None:
-        """So that it stays put when a keyboard comes or goes."""
-        self.anchor_y, self._above = "top", dp(16)
-        self.make_room(0)
-
     def make_room(self, covered: float) -> None:
         """Keeps above a keyboard that covers so many pixels."""
-        self._covered, self.padding = covered, (0, self._above, 0, covered)
+        self._covered = self.padding[3] = covered
         self._limit()
 
     def draw(self) -> None:
         draw_box(self.box, (0, 0, 0, 0.72))
 
     def close(self) -> None:
-        self.on_close()
+        if (shell := self.parent) is not None:
+            self.on_close()
+            shell.dialogs.remove(self)
+            shell.remove_widget(self)
+            Window.release_all_keyboards()
 
     def _close_then(self, action: Action) -> None:
         self.close()
@@ -99,16 +98,9 @@ class Dialogs(list[Dialog]):
     def open(self, dialog: Dialog) -> Dialog:
         self._opening()
         Window.release_all_keyboards()
-        dialog.on_close = partial(self._take_away, dialog)
         self.append(dialog)
         self._root.add_widget(dialog)
         return dialog
-
-    def _take_away(self, dialog: Dialog) -> None:
-        if dialog in self:
-            self.remove(dialog)
-            self._root.remove_widget(dialog)
-            Window.release_all_keyboards()
 
     def close_all(self) -> None:
         while self:
@@ -166,6 +158,6 @@ class Dialogs(list[Dialog]):
             height=BUTTON,
         )
         dialog: Dialog = Dialog(title, *content, footer=buttons)
-        dialog.stay_at_the_top()
+        dialog.anchor_y, dialog.padding[1] = "top", dp(16)  # so that it stays put when a keyboard comes or goes
         dialog.on_outside = tapped_outside
         return self.open(dialog)
