@@ -4,6 +4,7 @@ import ctypes
 import sys
 import uuid
 from collections.abc import Callable
+from ctypes import wintypes
 from functools import cache, partial
 from itertools import accumulate
 from typing import Any
@@ -48,30 +49,24 @@ def _on_android() -> float:
     return float(1 - in_sight.bottom / max(1, view.getHeight()))
 
 
-if sys.platform == "win32":
-    from ctypes import wintypes
-
-    @cache
-    def _input_pane() -> Any:
-        pane, (kind, interface) = ctypes.c_void_p(), (uuid.UUID(each).bytes_le for each in _INPUT_PANE)
+@cache
+def _input_pane() -> Any:
+    pane, (kind, interface) = ctypes.c_void_p(), (uuid.UUID(each).bytes_le for each in _INPUT_PANE)
+    if sys.platform == "win32":
         ctypes.windll.ole32.CoInitialize(None)
         ctypes.windll.ole32.CoCreateInstance(kind, None, 1, interface, ctypes.byref(pane))
-        return pane
+    return pane
 
-    def _on_windows() -> float:
-        keyboard, window, user32 = wintypes.RECT(), wintypes.RECT(), ctypes.windll.user32
-        if not (pane := _input_pane()):
-            return 0
-        locate = ctypes.WINFUNCTYPE(ctypes.c_long, wintypes.LPRECT)(_LOCATION, "Location")
-        if locate(pane, ctypes.byref(keyboard)) or keyboard.bottom <= keyboard.top:
-            return 0
-        user32.GetWindowRect(user32.GetActiveWindow(), ctypes.byref(window))
-        return (window.bottom - keyboard.top) / max(1, window.bottom - window.top)
 
-else:
-
-    def _on_windows() -> float:
+def _on_windows() -> float:
+    if sys.platform != "win32" or not (pane := _input_pane()):
         return 0
+    keyboard, window, user32 = wintypes.RECT(), wintypes.RECT(), ctypes.windll.user32
+    locate = ctypes.WINFUNCTYPE(ctypes.c_long, wintypes.LPRECT)(_LOCATION, "Location")
+    if locate(pane, ctypes.byref(keyboard)) or keyboard.bottom <= keyboard.top:
+        return 0
+    user32.GetWindowRect(user32.GetActiveWindow(), ctypes.byref(window))
+    return (window.bottom - keyboard.top) / max(1, window.bottom - window.top)
 
 
 class LineEditor(TextInput):
@@ -228,71 +223,46 @@ class Keyboard(Drawn, BoxLayout):
 
     def __init__(self) -> None:
         super().__init__(orientation="vertical", spacing=dp(_GAP), padding=dp(2 * _GAP), size_hint_y=None)
-        self._others = self._shifted = False
 
     def setup_mode(self) -> None:
-        self.palette = look.palette
-        self.height = dp(4 * TARGET + 7 * _GAP)
-        self._others = False
-        self._expect_capital()
-        self._build()
-        self.pos_hint = {"y": 0}
+        self.palette, self.height, self.pos_hint = look.palette, dp(4 * TARGET + 7 * _GAP), {"y": 0}
+        self._build(others=False, shifted=self._expects_capital())
 
-    def _expect_capital(self) -> None:
+    def _expects_capital(self) -> bool:
         before = self.target.text[: self.target.cursor_index()]
-        self._shifted = not before or before[-1].isspace()
+        return not before or before[-1].isspace()
 
-    def _build(self) -> None:
-        rows = _OTHERS if self._others else _GERMAN if look.language.code == "de" else _LETTERS
-        self.clear_widgets()
-        for keys in rows:
-            self.add_widget(row(*map(self._letter, keys), gap=_GAP))
-        key = partial(Button, kind="quiet", height=None)
+    def _build(self, others: bool, shifted: bool) -> None:
+        def edit(change: Callable[..., object], *arguments: str) -> None:
+            change(*arguments)
+            if self._expects_capital() != shifted:
+                self._build(others, not shifted)
+
+        def letter(small: str) -> Widget:
+            shown = small.upper() if shifted and small != "ß" else small
+            return Button(shown, partial(write, shown), f"key:{small}", size=theme.LARGE, height=None)
+
+        write, key = partial(edit, self.dispatch, "on_textinput"), partial(Button, kind="quiet", height=None)
+        rows = _OTHERS if others else _GERMAN if look.language.code == "de" else _LETTERS
         last_row = (
-            key("", self._shift, "key:shift", icon="shift", selected=self._shifted),
-            key("abc" if self._others else "123 àü", self._turn_page, "key:others"),
-            key(_("Paste"), self._paste, "key:paste"),
-            sized(key("", partial(self._type, " "), "key: ", kind="plain", icon="space"), share=3),
+            key("", partial(self._build, others, not shifted), "key:shift", icon="shift", selected=shifted),
+            key("abc" if others else "123 àü", partial(self._build, not others, shifted), "key:others"),
+            key(_("Paste"), partial(edit, self.target.paste), "key:paste"),  # for scripts that have no keys here
+            sized(key("", partial(write, " "), "key: ", kind="plain", icon="space"), share=3),
             key("", Window.release_all_keyboards, "key:hide", icon="down"),
-            key("", partial(self._press, "backspace"), "key:erase", icon="backspace"),
+            key("", partial(edit, self._press, "backspace"), "key:erase", icon="backspace"),
             key("", partial(self._press, "enter"), "key:enter", kind="main", icon="check"),
         )
+        self.clear_widgets()
+        for keys in rows:
+            self.add_widget(row(*map(letter, keys), gap=_GAP))
         self.add_widget(row(*last_row, gap=_GAP))
-
-    def _letter(self, letter: str) -> Widget:
-        shown = letter.upper() if self._shifted and letter != "ß" else letter
-        return Button(shown, partial(self._type, shown), f"key:{letter}", size=theme.LARGE, height=None)
-
-    def _shift(self) -> None:
-        self._shifted = not self._shifted
-        self._build()
-
-    def _turn_page(self) -> None:
-        self._others = not self._others
-        self._build()
-
-    def _type(self, letter: str) -> None:
-        self.dispatch("on_textinput", letter)
-        self._follow_text()
-
-    def _paste(self) -> None:
-        """The way in for scripts that have no keys here."""
-        self.target.paste()
-        self._follow_text()
 
     def _press(self, key: str) -> None:
         self.dispatch("on_key_down", key, None, [])
         self.dispatch("on_key_up", key, None, [])
         if key == "enter":
             self.setup_mode()
-        else:
-            self._follow_text()
-
-    def _follow_text(self) -> None:
-        before = self._shifted
-        self._expect_capital()
-        if self._shifted != before:
-            self._build()
 
     def draw(self) -> None:
         draw_plate(self.box, self.palette.ground, self.palette.edge)
