@@ -22,7 +22,7 @@ from companion.frontends.kivy.shell import Shell
 
 Size = tuple[int, int]
 
-# In dp. `display.density_for` scales every window to at least the smallest of these, either way up.
+# In dp. `app.density_for` scales every window to at least the smallest of these, either way up.
 # Screens change their layout at a height of 700 and where the height passes the width.
 WINDOWS: tuple[Size, ...] = ((1280, 800), (1024, 600), (1024, 700), (800, 1280), (600, 1024))
 _KEYBOARD_SHARE = {False: 0.5, True: 0.4}  # of a wide window, and of a tall one

@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from companion.core.errors import Refusal
 from companion.devices.dock import sensors
 from companion.frontends import plugins
-from companion.frontends.kivy import display
 from companion.frontends.kivy.files import FileScreen
 from companion.games.thieves.demo import taps
 from companion.games.thieves.rules.setup import Depth
@@ -82,7 +81,6 @@ def visit_every_screen_that_reads_a_setting(app):
         app.faults()  # which draws everything
         assert not app.shell.dialogs, app.texts()
 
-    display.apply_keyboard(app.shell.settings)
     look("settings")
     plugins.show_sensor(app.shell, "camera")
     look()
@@ -108,6 +106,8 @@ def visit_every_screen_that_reads_a_setting(app):
 @everywhere(True)
 @everywhere({"players": [""], "options": [], "seating": {"board": "x" * 4000}, "board": "saved", "cushions": 7})
 def test_every_screen_opens_whatever_the_settings_hold(home, unplugged, monkeypatch, values):
+    from kivy.core.window import Window
+
     from companion.demo.driver import Driver
 
     home.mkdir(exist_ok=True)
@@ -121,7 +121,7 @@ def test_every_screen_opens_whatever_the_settings_hold(home, unplugged, monkeypa
         finally:
             app.close()
             (home / "settings.json").unlink()
-            display.apply_keyboard(Settings())
+            Window.allow_vkeyboard = False
     assert not app.shell.settings.notice
     assert asked <= set(KEYS), "a setting is missing from the manual"
 

@@ -11,7 +11,7 @@ from kivy.core.window import Window
 from kivy.core.window.window_sdl2 import SDL2MotionEventProvider
 from kivy.input.providers.mouse import MouseMotionEventProvider
 
-from companion.frontends.kivy import display
+from companion.frontends.kivy.app import pass_fingers_on
 
 FINGER_DOWN, FINGER_UP, FINGER_MOTION, MOUSE_DOWN, MOUSE_UP = 0x700, 0x701, 0x702, 0x401, 0x402
 
@@ -21,7 +21,7 @@ def touch(monkeypatch):
     """Sends an event through SDL's queue, and gives what Kivy then has to dispatch."""
     sdl = ctypes.CDLL(re.search(r"/.*/libSDL2-2.*", Path("/proc/self/maps").read_text())[0])
     monkeypatch.setattr(Window, "_win", Window._win)
-    display.pass_fingers_on()
+    pass_fingers_on()
     EventLoop.ensure_window()
     mouse = MouseMotionEventProvider("mouse", "disable_multitouch,disable_hover")
     mouse.start()

@@ -3,17 +3,17 @@
 import pytest
 from kivy.core.window import Window
 
-from companion.frontends.kivy import display
 from companion.frontends.kivy.files import FileScreen
 from companion.frontends.kivy.kit import field
 from companion.frontends.kivy.kit.field import covered_by_keyboard
+from companion.frontends.kivy.shell import OWN_KEYBOARD
 from companion.games.fuga.screens.trace import begin_tracing
 
 
 @pytest.fixture(params=["ours", "the system's"])
 def typist(app, request, monkeypatch):
-    app.shell.settings.set(display.OWN_KEYBOARD, request.param == "ours")
-    display.apply_keyboard(app.shell.settings)
+    app.shell.settings.set(OWN_KEYBOARD, request.param == "ours")
+    app.shell.apply_settings()
     if request.param != "ours":
         monkeypatch.setattr(field, "covered_share", lambda: 0.55)
     yield app

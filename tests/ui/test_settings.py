@@ -189,6 +189,6 @@ def test_the_display_stays_awake_while_a_game_is_open_even_under_the_rules(app):
     ],
 )
 def test_the_scale_keeps_the_window_within_the_sizes_that_screens_are_made_for(app, pixels, systems, density):
-    from companion.frontends.kivy.display import density_for
+    from companion.frontends.kivy.app import density_for
 
     assert density_for(pixels, systems) == density

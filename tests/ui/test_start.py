@@ -46,7 +46,7 @@ def test_the_app_starts_scaled_with_its_settings_and_resumes_a_game_awake():
     environment = os.environ | {"SDL_VIDEODRIVER": "offscreen", "KIVY_METRICS_FONTSCALE": "2"}  # as on Android
     run = subprocess.run([sys.executable, "-c", PLAYER], env=environment, capture_output=True, text=True, timeout=200)
     assert (run.returncode, run.stderr) == (0, "")
-    assert json.loads(run.stdout) == [True, False, True, True, 150, 150, "companion.frontends.kivy.display"]
+    assert json.loads(run.stdout) == [True, False, True, True, 150, 150, "companion.frontends.kivy.app"]
 
 
 def test_with_no_display_the_app_points_to_the_demo():

@@ -1,30 +1,37 @@
-"""The Kivy application: the window, work between taps, pause and resume, and the last resort after a fault."""
+"""The Kivy application: the window and its scale, work between taps, pause and resume, and unexpected errors."""
 
 import contextlib
 import ctypes
 import gc
+import math
 import sys
+from typing import Any
 
 from kivy.app import App
 from kivy.base import EventLoop, ExceptionHandler, ExceptionManager, stopTouchApp
 from kivy.clock import Clock
 from kivy.core.window import Window
+from kivy.core.window.window_sdl2 import SDL2MotionEventProvider
+from kivy.metrics import Metrics
 from kivy.utils import platform
 
 from companion.core.errors import Refusal, as_refusal
 from companion.core.messages import _
-from companion.frontends.kivy import display
 from companion.frontends.kivy.home import HomeScreen
 from companion.frontends.kivy.kit import motion
 from companion.frontends.kivy.kit.theme import look
 from companion.frontends.kivy.shell import Shell
 from companion.frontends.plugins import PLUGINS
 from companion.frontends.web import EVERY_ADDRESS
+from companion.records import disk
 
 _AFTER_A_FRAME = 0.05  # seconds: the frame is out, and the next tap is some way off
 _HISTORY_SECONDS = 0.2  # at each start, which is enough to sum up the games since the last one
 _YOUNG = 3000  # new objects that are worth a round of their own
 _ROUNDS = 3  # of those, before everything is looked through
+# Screens are laid out for windows between these two, in dp, either way up.
+SMALLEST, LARGEST = (1024, 600), (1280, 800)
+_LEAST_DENSITY = 0.5
 
 
 class FirstScreen(HomeScreen):
@@ -42,12 +49,13 @@ class FirstScreen(HomeScreen):
         Window.unbind(on_flip=self._first_frame)
         self._drawn = True
         self.shell.soon(self.shown)
-        self.shell.soon(lambda: self.shell.work(_load_games, _freeze_loaded))
+        self.shell.soon(lambda: self.shell.work(_finish_starting, _freeze_loaded))
 
 
-def _load_games() -> None:
+def _finish_starting() -> None:
     from companion.records.history import History  # the first frame need not wait for it
 
+    disk.clear_all_drafts()
     for plugin in PLUGINS.values():
         plugin.screens().paint_ahead()
     with contextlib.suppress(Refusal):  # the history says why
@@ -80,6 +88,62 @@ def collect_between_taps() -> None:
     Window.bind(on_flip=lambda _window: soon())
 
 
+def density_for(pixels: tuple[int, int], systems: float) -> float:
+    """The system's own density, unless the app would be lost in the window or would not fit into it."""
+    long, short = max(pixels), min(pixels)
+    least, most = (min(long / size[0], short / size[1]) for size in (LARGEST, SMALLEST))
+    # In steps, so that dragging a window's edge does not repaint everything at each pixel.
+    return max(_LEAST_DENSITY, math.floor(min(max(systems, least), most) * 32) / 32)
+
+
+def _follow_window(root: Shell) -> None:
+    # Android's font size is part of the density that Kivy reads, which is held to what fits. It must not count twice.
+    Metrics.fontscale = 1.0
+
+    def fit(*_args: object) -> None:
+        before = Metrics.density
+        wanted = density_for(Window.size, Metrics.get_density(force_recompute=True))
+        Metrics.density = wanted
+        if wanted != before and root.screens:
+            root.screen.rebuild()
+
+    Window.bind(on_resize=fit)
+    # Kivy goes back to the system's density when the window moves to another display.
+    Metrics.bind(dpi=fit)
+    fit()
+
+
+class _FurtherFingers:
+    """For pinching on Linux, where SDL turns one finger into the mouse and Kivy throws all fingers' events away.
+
+    It stands between Kivy and its SDL window, and passes on each finger but the one that is the mouse already.
+    """
+
+    def __init__(self, window: Any) -> None:
+        self._window = window
+        self._mouse: int | None = None
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._window, name)
+
+    def poll(self) -> Any:
+        event = self._window.poll()
+        if event and event[0] in ("fingerdown", "fingermotion", "fingerup"):
+            action, finger = event[:2]
+            if action == "fingerdown" and self._mouse is None:  # SDL's own rule
+                self._mouse = finger
+            if finger != self._mouse:
+                SDL2MotionEventProvider.q.appendleft(event)
+            elif action == "fingerup":
+                self._mouse = None
+        return event
+
+
+def pass_fingers_on() -> None:
+    if not isinstance(Window._win, _FurtherFingers):
+        Window._win = _FurtherFingers(Window._win)
+
+
 class _KeepPlaying(ExceptionHandler):
     """A fault in one screen must not end game night. The record is safe, since lines are written first."""
 
@@ -101,10 +165,9 @@ class CompanionApp(App):
     def build(self) -> Shell:
         root = Shell()
         root.phones_host = EVERY_ADDRESS
-        display.follow_window(root)
-        display.apply_keyboard(root.settings)
+        _follow_window(root)
         if platform == "linux":
-            display.pass_fingers_on()
+            pass_fingers_on()
         collect_between_taps()
         root.push(FirstScreen())
         Window.bind(on_minimize=lambda _window: root.pause(), on_restore=lambda _window: root.resume())

@@ -68,12 +68,8 @@ class HomeScreen(Screen):
     def __init__(self) -> None:
         super().__init__()
         self._unfinished: Unfinished | None = None
-        self._swept = False
 
     def shown(self) -> None:
-        if not self._swept:
-            self._swept = True
-            self.shell.work(disk.clear_all_drafts, lambda _none: None)
         self.shell.work(latest_unfinished, self._offer)
 
     def hidden(self) -> None:

@@ -48,7 +48,7 @@ def prepare(size: tuple[int, int] = SIZES[0], offscreen: bool = False) -> None:
     Config.set("kivy", "kivy_clock", "free_only")  # which `Shell.soon` can wake between two frames
     Config.set("kivy", "exit_on_escape", 0)
     Config.set("kivy", "window_icon", str(ICON))
-    # SDL passes touches on already (see display.py). Linux's devices, or Android's mouse, would double taps.
+    # SDL passes touches on already (see app.py). Linux's devices, or Android's mouse, would double taps.
     Config.remove_option("input", "%(name)s")
     if not on_android():
         Config.set("input", "mouse", "mouse,disable_multitouch")

@@ -1,9 +1,9 @@
 """The owner's choices, backing up and restoring, the check of this device, and what the app is."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from kivy.core.window import Window
 from kivy.uix.widget import Widget
 
 from companion.core.errors import NotSaved, Refusal
@@ -13,17 +13,17 @@ from companion.core.messages import Message, Words, _, joined, ngettext
 from companion.devices.android import on_android
 from companion.frontends import doctor, kivy, plugins
 from companion.frontends.doctor import Finding
-from companion.frontends.kivy import FULL_SCREEN, display, files, sounds
+from companion.frontends.kivy import FULL_SCREEN, files, sounds
 from companion.frontends.kivy.kit import motion, theme
 from companion.frontends.kivy.kit.art import icon
-from companion.frontends.kivy.kit.controls import Button, Switch, segments, small_button
+from companion.frontends.kivy.kit.controls import Action, Button, Switch, segments, small_button
 from companion.frontends.kivy.kit.dialogs import Dialog, ok_button
 from companion.frontends.kivy.kit.drawing import Picture
 from companion.frontends.kivy.kit.layout import Panel, Part, column, portrait, row, scroll, short, sized
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, Text, heading
 from companion.frontends.kivy.kit.theme import BUTTON, look
-from companion.frontends.kivy.shell import Shell
+from companion.frontends.kivy.shell import OWN_KEYBOARD, Shell
 from companion.frontends.plugins import PLUGINS
 from companion.records import backup, disk
 
@@ -35,7 +35,6 @@ def _restore(shell: Shell, path: Path) -> None:
     def done(restored: backup.Restored) -> None:
         waiting.close()
         shell.apply_settings()
-        display.apply_keyboard(shell.settings)
         shell.dialogs.tell(_("The backup is restored"), joined(_report(restored), "\n"))
 
     def failed(refusal: Refusal) -> None:
@@ -147,20 +146,20 @@ class SettingsScreen(Screen):
         return _in_two_lists([self._reading(), self._at_the_table()], [self._sensors(), self._data()])
 
     def _reading(self) -> Widget:
-        chosen, apply = self.shell.settings.get("language", ""), self.shell.apply_settings
+        chosen = self.shell.settings.get("language", "")
         languages: dict[str, Words] = {"": _("System"), **LANGUAGES}
         sizes = {scale: _("{percent}%").format(percent=round(scale * 100)) for scale in TEXT_SCALES}
         nearest = min(TEXT_SCALES, key=lambda scale: abs(scale - look.text_scale))
-        speak, resize = partial(self._change, "language", apply), partial(self._change, "text_scale", apply)
-        language = segments(languages, chosen if chosen in LANGUAGES else "", speak, "language")
-        size = heading(_("Text size"), theme.BODY + 2), segments(sizes, nearest, resize, "text")
-        return _group(_("Language"), language, *size)
+        return _group(
+            _("Language"),
+            segments(languages, chosen if chosen in LANGUAGES else "", partial(self._change, "language"), "language"),
+            heading(_("Text size"), theme.BODY + 2),
+            segments(sizes, nearest, partial(self._change, "text_scale"), "text"),
+        )
 
     def _at_the_table(self) -> Widget:
-        reduce = partial(self._change, motion.REDUCE, self.shell.apply_settings)
         audible = Switch(_("Sounds"), not self.shell.settings.get(sounds.MUTE, False), self._switch_sounds, "sounds")
-        still = Switch(_("Reduce motion"), motion.scheduler.reduced, reduce, motion.REDUCE)
-        return _group(_("At the table"), audible, still)
+        return _group(_("At the table"), audible, self._switch(_("Reduce motion"), motion.REDUCE))
 
     def _sensors(self) -> Widget:
         pages, show = (page for plugin in PLUGINS.values() for page in plugin.cover().sensors), plugins.show_sensor
@@ -179,29 +178,30 @@ class SettingsScreen(Screen):
 
     def _device(self) -> None:
         """What is set once, if ever."""
-        settings = self.shell.settings
-        parts: list[Widget] = []
-        if not on_android():
-            for key, text, apply in (
-                (FULL_SCREEN, _("Full screen"), display.apply_full_screen),
-                (display.OWN_KEYBOARD, _("Show a keyboard for typing names"), display.apply_keyboard),
-            ):
-                change = partial(self._change, key, partial(apply, settings))
-                parts.append(Switch(text, settings.get(key, False), change, key))
+        switches = (
+            self._switch(_("Full screen"), FULL_SCREEN, self._apply_full_screen),
+            self._switch(_("Show a keyboard for typing names"), OWN_KEYBOARD),
+        )
         where = _("Your games are kept in {folder}").format(folder=printable(disk.data_folder()))
-        parts.append(Paragraph(where, theme.SMALL + 1, self.palette.muted))
+        parts = *(() if on_android() else switches), Paragraph(where, theme.SMALL + 1, self.palette.muted)
         check = Button(_("Check this device"), lambda: self.shell.push(DoctorScreen()), "doctor", icon="search")
         self.shell.dialogs.open(Dialog(_("This device"), *parts, buttons=[check, ok_button(_("Done"))]))
 
-    def _change(self, key: str, apply: Callable[[], object], value: object) -> None:
+    def _switch(self, text: Words, key: str, apply: Action | None = None) -> Switch:
+        return Switch(text, self.shell.settings.get(key, False), partial(self._change, key, apply=apply), key)
+
+    def _change(self, key: str, value: object, apply: Action | None = None) -> None:
         """A choice takes effect even if the disk has no room for it."""
         try:
             self.shell.settings.set(key, value)
         finally:
-            apply()
+            (apply or self.shell.apply_settings)()
+
+    def _apply_full_screen(self) -> None:
+        Window.fullscreen = "auto" if self.shell.settings.get(FULL_SCREEN, False) else False
 
     def _switch_sounds(self, on: bool) -> None:
-        self._change(sounds.MUTE, partial(sounds.play, self.shell.settings, "fall"), not on)
+        self._change(sounds.MUTE, not on, partial(sounds.play, self.shell.settings, "fall"))
 
     def _about(self) -> None:
         texts = (

@@ -17,6 +17,7 @@ from kivy.uix.widget import Widget
 from companion.core.errors import NotSaved, Refusal, as_refusal
 from companion.core.language import chosen_language
 from companion.core.messages import Words, _
+from companion.devices.android import on_android
 from companion.frontends.kivy.kit import drawing, motion
 from companion.frontends.kivy.kit.controls import Button, Taps
 from companion.frontends.kivy.kit.dialogs import Dialog, Dialogs
@@ -30,6 +31,7 @@ from companion.records.settings import Settings
 Result = TypeVar("Result")
 ESCAPE = 27  # Android's back button arrives as this key too
 TOAST_SECONDS = 4
+OWN_KEYBOARD = "own_keyboard"
 
 
 class Shell(Drawn, FloatLayout):
@@ -58,6 +60,11 @@ class Shell(Drawn, FloatLayout):
         look.language = chosen_language(self.settings.get("language", ""))
         look.text_scale = min(1.5, max(0.8, self.settings.get("text_scale", 1.0)))
         motion.scheduler.reduced = self.settings.get(motion.REDUCE, False)
+        Window.allow_vkeyboard = Window.docked_vkeyboard = self.settings.get(OWN_KEYBOARD, False) and not on_android()
+        if Window.allow_vkeyboard:
+            from companion.frontends.kivy.kit.field import Keyboard
+
+            Window.set_vkeyboard_class(Keyboard)
         if self.screens:
             self.screen.rebuild()
         for notice in filter(None, (*self.dialogs, self._toast)):
