@@ -11,7 +11,7 @@ from PIL import Image
 from companion.core.letters import BETWEEN_NAMES, has_right_to_left, letters
 from companion.devices.android import on_android
 
-Ink = tuple[int, int, int]
+Ink = tuple[int, ...]  # red, green and blue
 _WIDEST = 4096  # a texture that any tablet takes
 # Any other class is a control, with which one name could turn the whole sentence round.
 _CLASSES = {"L", "R", "AL", "EN", "ES", "ET", "AN", "CS", "WS", "ON"}

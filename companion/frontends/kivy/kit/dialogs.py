@@ -64,10 +64,10 @@ class Dialog(Drawn, AnchorLayout):
 
     def close(self) -> None:
         if (shell := self.parent) is not None:
-            self.on_close()
             shell.dialogs.remove(self)
             shell.remove_widget(self)
             Window.release_all_keyboards()
+            self.on_close()
 
     def _close_then(self, action: Action) -> None:
         self.close()

@@ -59,11 +59,11 @@ def _input_pane() -> Any:
 
 
 def _on_windows() -> float:
-    if sys.platform != "win32" or not (pane := _input_pane()):
+    if sys.platform != "win32" or not _input_pane():
         return 0
     keyboard, window, user32 = wintypes.RECT(), wintypes.RECT(), ctypes.windll.user32
     locate = ctypes.WINFUNCTYPE(ctypes.c_long, wintypes.LPRECT)(_LOCATION, "Location")
-    if locate(pane, ctypes.byref(keyboard)) or keyboard.bottom <= keyboard.top:
+    if locate(_input_pane(), ctypes.byref(keyboard)) or keyboard.bottom <= keyboard.top:
         return 0
     user32.GetWindowRect(user32.GetActiveWindow(), ctypes.byref(window))
     return (window.bottom - keyboard.top) / max(1, window.bottom - window.top)
