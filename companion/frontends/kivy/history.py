@@ -35,7 +35,6 @@ from companion.frontends.kivy.kit.layout import (
     column,
     grid,
     live,
-    only_if,
     portrait,
     row,
     scroll,
@@ -98,8 +97,9 @@ def progress(game: GameEntry) -> Words:
 
 
 class GameRow(Tappable):
-    def __init__(self, entry: Entry, action: Callable[[], object]) -> None:
-        super().__init__(action, f"game:{printable(entry.path.name)}", size_hint_y=None, height=dp(ROW_HEIGHT))
+    def __init__(self, shell: Shell, changed: Action, entry: Entry) -> None:
+        menu = partial(open_menu, shell, entry, changed)
+        super().__init__(menu, f"game:{printable(entry.path.name)}", size_hint_y=None, height=dp(ROW_HEIGHT))
         self.entry = entry
         self.text = GAMES[entry.game].title if isinstance(entry, GameEntry) else _("This record cannot be opened")
         self.detail = progress(entry) if isinstance(entry, GameEntry) else printable(entry.path.name)
@@ -147,9 +147,9 @@ _NARROWEST_COLUMN = 34  # dp, which a score needs above it
 class WinsBar(Tappable):
     """A track with the share of games won filled in."""
 
-    def __init__(self, standing: Standing, chosen: bool, action: Callable[[], object] | None) -> None:
+    def __init__(self, standing: Standing, action: Action | None) -> None:
         super().__init__(action, f"player:{standing.name}", size_hint_y=None, height=dp(BAR_HEIGHT))
-        self.standing, self.chosen = standing, chosen
+        self.standing, self.chosen = standing, False
         won = ngettext("{wins} of {count} game won", "{wins} of {count} games won", len(standing.results))
         self.text, self.detail = standing.name, won.format(wins=standing.wins)
 
@@ -197,25 +197,23 @@ def _draw_scores(standing: Standing, chart: Drawn) -> None:
 
 
 def open_menu(shell: Shell, entry: Entry, changed: Action) -> None:
-    """`changed` runs once the folder's games are other than they were."""
+    """`changed` runs after a game has been deleted, rescued or given a note."""
     delete = Button(_("Delete"), partial(_ask_to_delete, shell, entry, changed), "delete", kind="quiet", icon="trash")
     if isinstance(entry, DamagedEntry):
         _damaged_menu(shell, entry, delete, changed)
         return
-    resume = partial(plugins.resume, shell, entry.path)
-    rematch = partial(_once_read, shell, entry, partial(_rematch, shell, entry))
+    closing, once_read = shell.dialogs.closing, partial(_once_read, shell, entry)
+    resume = closing(partial(plugins.resume, shell, entry.path))
     choices = [Button(_("Resume"), resume, "resume", kind="main", icon="play")]
     if entry.summary.over:
-        replay = partial(_once_read, shell, entry, partial(plugins.replay, shell, entry.path))
+        replay = closing(once_read(partial(plugins.replay, shell, entry.path)))
         choices = [
             Button(_("Result and replay"), replay, "replay", kind="main", icon="crown"),
             Button(_("Reopen to correct"), resume, "resume", icon="edit"),
         ]
-    choices.append(Button(_("Rematch"), rematch, "rematch", icon="redo"))
-    for choice in choices:
-        choice.action = choice.action and shell.dialogs.closing(choice.action)
+    choices.append(Button(_("Rematch"), closing(once_read(partial(_rematch, shell, entry))), "rematch", icon="redo"))
     facts = dotted(when(entry.started), duration(entry.details.minutes), progress(entry))
-    note = partial(_once_read, shell, entry, lambda: ask_note(shell, history.PastGame(entry.path), changed))
+    note = once_read(lambda: ask_note(shell, history.PastGame(entry.path), changed))
     content = (
         Paragraph(facts, colour=look.palette.muted, align="center"),
         _players(entry),
@@ -248,10 +246,10 @@ def _players(game: GameEntry) -> Widget:
     return table
 
 
-def _once_read(shell: Shell, game: GameEntry, then: Action) -> None:
-    """Replays the record on another thread. The reader remembers it, so `then` need not wait."""
+def _once_read(shell: Shell, game: GameEntry, then: Action) -> Action:
+    """An action that first replays the record on another thread. The reader remembers it, so `then` need not wait."""
     screen = shell.screen
-    shell.work(lambda: reader.read(game.path).replay(), lambda _timeline: then() if shell.screen is screen else None)
+    return partial(shell.work, lambda: reader.read(game.path).replay(), lambda _read: shell.screen is screen and then())
 
 
 def _damaged_menu(shell: Shell, entry: DamagedEntry, delete: Button, changed: Action) -> None:
@@ -415,9 +413,9 @@ class HistoryScreen(Screen):
     def __init__(self) -> None:
         super().__init__()
         self.entries: list[Entry] | None = None  # until the folder has been listed
-        self._listed: Sequence[Any] = ()  # games or standings, as the tab has it
+        self._listed: Sequence[Any] = ()  # games or standings, depending on the tab
         self._unread = 0
-        self._reading: object = None  # stands for the one reading whose results are wanted
+        self._reading: object = None  # the source of the only read whose result is still wanted
         self._tab, self._chosen_game, self._player = ALL, "", ""
 
     @property
@@ -433,59 +431,55 @@ class HistoryScreen(Screen):
         return [names, button(_("Export as CSV"), export, "export", "save")]
 
     def shown(self) -> None:
-        self._reading = object()
-        self._read(self._reading, partial(History, look.language), _FIRST_READ)
+        self._read(partial(History, look.language), _FIRST_READ)
 
     def hidden(self) -> None:
         self._reading = None
 
-    def _read(self, reading: object, source: Callable[[], History], seconds: float) -> None:
-
+    def _read(self, source: Callable[[], History], seconds: float) -> None:
         def done(history: History) -> None:
-            if reading is self._reading:
+            if source is self._reading:
                 self.entries, self._unread = history.entries(), history.unread
                 self.update()
                 if history.unread:
-                    self._read(reading, lambda: history, _LATER_READS)
+                    self._read(lambda: history, _LATER_READS)
 
         def failed(refusal: Refusal) -> None:
             self.entries = []
             self.update()
             self.shell.refuse(refusal)
 
+        self._reading = source
         self.shell.work(lambda: source().read_more(seconds), done, failed)
-
-    def _still_reading(self) -> Words:
-        return ngettext("Reading {count} more game…", "Reading {count} more games…", self._unread)
 
     def _choose(self, what: str, value: str) -> None:
         setattr(self, what, value)
         self.update()
 
     def body(self) -> Widget:
+        def games(chosen: str) -> Widget | None:
+            titles = {game.name: game.title for game in GAMES.values()}
+            return segments(titles, chosen, partial(self._choose, "_chosen_game"), "of") if chosen else None
+
+        def unread(count: int) -> Widget | None:
+            words = ngettext("Reading {count} more game…", "Reading {count} more games…", count)
+            return sized(Text(words, colour=self.palette.muted), height=28) if count else None
+
         tabs = {ALL: _("All games"), UNFINISHED: _("Unfinished"), PLAYERS: _("Wins and scores")}
-        titles, choose_game = {game.name: game.title for game in GAMES.values()}, partial(self._choose, "_chosen_game")
         return column(
             segments(tabs, self._tab, partial(self._choose, "_tab"), "tab"),
-            Part(
-                lambda: self._tab == PLAYERS and self._game,
-                lambda it: segments(titles, it, choose_game, "of") if it else None,
-            ),
+            Part(lambda: self._game if self._tab == PLAYERS else "", games),
             Part(lambda: (self._tab, self._game, self._why_empty()), lambda _shown: self._content()),
-            only_if(
-                lambda: self._unread, lambda: sized(Text(self._still_reading, colour=self.palette.muted), height=28)
-            ),
+            Part(lambda: self._unread, unread),
         )
 
     def update(self) -> None:
-        self._listed = self._list()
-        super().update()
-
-    def _list(self) -> Sequence[Any]:
-        entries = self.entries or []
+        self._listed = entries = self.entries or []
         if self._tab == PLAYERS:
-            return history.standings(entries, self._game)
-        return [each for each in entries if self._tab == ALL or (isinstance(each, GameEntry) and not each.summary.over)]
+            self._listed = history.standings(entries, self._game)
+        elif self._tab == UNFINISHED:
+            self._listed = [each for each in entries if isinstance(each, GameEntry) and not each.summary.over]
+        super().update()
 
     def _why_empty(self) -> Words:
         if self._listed:
@@ -502,14 +496,11 @@ class HistoryScreen(Screen):
         if note := self._why_empty():
             return Panel(Text(note, theme.LARGE, self.palette.muted))
         if self._tab != PLAYERS:
-            return LongList(lambda: self._listed, self._game_row, ROW_HEIGHT)
+            return LongList(lambda: self._listed, partial(GameRow, self.shell, self.shown), ROW_HEIGHT)
         bars = LongList(lambda: self._listed, self._wins_bar, BAR_HEIGHT)
         if not GAMES[self._game].scored:
             return bars
         return split(bars, sized(Part(self._chosen, self._scores), height=400 if portrait() else None))
-
-    def _game_row(self, entry: Entry) -> Widget:
-        return GameRow(entry, partial(open_menu, self.shell, entry, self.shown))
 
     def _chosen(self) -> Standing:
         table: Sequence[Standing] = [each for each in self._listed if each.scores]
@@ -517,8 +508,7 @@ class HistoryScreen(Screen):
 
     def _wins_bar(self, standing: Standing) -> Widget:
         action = partial(self._choose, "_player", standing.name) if standing.scores else None
-        bar = WinsBar(standing, False, action)
-        return live(bar, lambda it: it.restyle(chosen=bool(action) and standing == self._chosen()))
+        return live(WinsBar(standing, action), lambda it: it.restyle(chosen=action and standing == self._chosen()))
 
     def _scores(self, standing: Standing) -> Widget:
         figures = _("Best score {best}, average {average}")
