@@ -60,7 +60,7 @@ class Driver:
 
     def __init__(self, screenshots: Path | None = None) -> None:
         self.screenshots = screenshots
-        self.on_shot: Callable[[str], None] | None = None
+        self.on_shot: Callable[[str], None] = lambda _name: None
         self.on_tap: Callable[[], None] = lambda: None
         self._saver = ThreadPoolExecutor(1)  # packing a PNG takes as long as playing to the next one
         self._saves: list[Future[None]] = []
@@ -203,8 +203,7 @@ class Driver:
     def shot(self, name: str, *after: str) -> None:
         """Marks the screen that those keys lead to: the demo saves it, and the tests check that it fits."""
         self.tap(*after)
-        if self.on_shot is not None:
-            self.on_shot(name)
+        self.on_shot(name)
         if self.screenshots is not None:
             path = self.screenshots / f"{name}.png"
             disk.check_output(path, _SIGNATURE)

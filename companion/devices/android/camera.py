@@ -48,10 +48,6 @@ class _Receiver(PythonJavaClass):
 _receiver = _Receiver()
 
 
-def allowed() -> bool:
-    return bool(_Activity.mActivity.checkSelfPermission(PERMISSION) == _GRANTED)
-
-
 def cameras() -> dict[str, int]:
     return {str(index + 1): index for index in range(_Camera.getNumberOfCameras())}
 
@@ -62,7 +58,7 @@ class Camera:
     def __init__(self, name: str = "") -> None:
         if not cameras():
             raise NoPicture(Trouble.ABSENT)
-        if not allowed():
+        if _Activity.mActivity.checkSelfPermission(PERMISSION) != _GRANTED:
             raise NoPicture(Trouble.DENIED)
         index = cameras().get(name, 0)
         self._camera: Any = None

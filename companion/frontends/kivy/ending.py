@@ -50,22 +50,6 @@ class Revealed(Drawn):
         super().__init__(**options)
 
 
-def reveal(root: Widget, hear: Callable[[str], object]) -> None:
-    """Brings on each Revealed within `root` at its own time. Of any skipped sounds, the last is heard."""
-    parts = sorted((each for each in root.walk(restrict=True) if isinstance(each, Revealed)), key=lambda it: it.start)
-    length = max(each.start + each.seconds for each in parts)
-    unheard = [each for each in parts if each.sound]
-
-    def step(share: float) -> None:
-        for each in parts:
-            each.restyle(share=1 if share == 1 else motion.phase(share * length, each.start, each.start + each.seconds))
-        if due := [each for each in unheard if each.share]:
-            del unheard[: len(due)]
-            hear(due[-1].sound)
-
-    motion.play(root, length, step, name="reveal", ease=motion.linear)
-
-
 Emblem = Callable[[float, float, float], object]  # draws it about a point, so many pixels wide
 _SECONDS = 0.4
 
@@ -241,24 +225,37 @@ class EndingScreen(Screen):
         return column(self.sheet(portrait()), *foot, gap=4 if short() else 8)
 
     def shown(self) -> None:
-        if not self._revealed:
-            self._revealed = True
-            reveal(self, partial(sounds.play, self.shell.settings))
+        """The first time, it brings on each Revealed at its own time. Of any skipped sounds, the last is heard."""
+        if self._revealed:
+            return
+        self._revealed = True
+        parts = [each for each in self.walk(restrict=True) if isinstance(each, Revealed)]
+        length = max(each.start + each.seconds for each in parts)
+        unheard = sorted((each for each in parts if each.sound), key=lambda each: each.start)
+
+        def step(share: float) -> None:
+            for each in parts:
+                reached = motion.phase(share * length, each.start, each.start + each.seconds)
+                each.restyle(share=1 if share == 1 else reached)
+            if due := [each for each in unheard if each.share]:
+                del unheard[: len(due)]
+                sounds.play(self.shell.settings, due[-1].sound)
+
+        motion.play(self, length, step, name="reveal", ease=motion.linear)
 
     def on_touch_down(self, touch: Any) -> bool:
         motion.finish(self)
         return bool(super().on_touch_down(touch))
 
     def _save_picture(self) -> None:
+        def write(path: Path) -> None:
+            with disk.writing(path) as file:
+                picture.save(file, "PNG")
+
         picture = poster(self._game.title, self._facts(), self.sheet(False), self._stored.details.note)
         name = f"{self._game.name}-{self._stored.started:%Y-%m-%d-%H%M}.png"
-        files.export(self.shell, _("Save the picture"), name, partial(_write_png, picture))
+        files.export(self.shell, _("Save the picture"), name, write)
 
     def _log(self) -> None:
         link = exports.bg_stats_link(self._game, self._stored.started, self._stored.details, self.entrants())
         self.shell.push(BgStatsScreen(link, self.palette))
-
-
-def _write_png(picture: Image.Image, path: Path) -> None:
-    with disk.writing(path) as file:
-        picture.save(file, "PNG")

@@ -70,12 +70,12 @@ class HomeScreen(Screen):
         self._unfinished: Unfinished | None = None
 
     def shown(self) -> None:
-        self.shell.work(latest_unfinished, self._offer)
+        self.shell.work(latest_unfinished, self._found)
 
     def hidden(self) -> None:
         self._unfinished = None
 
-    def _offer(self, unfinished: Unfinished | None) -> None:
+    def _found(self, unfinished: Unfinished | None) -> None:
         if self.parent is not None:
             self._unfinished = unfinished
             self.update()
@@ -97,19 +97,18 @@ class HomeScreen(Screen):
         if self._unfinished is None and (mark := disk.marked()) and mark[1]:
             self._unfinished = mark[0], mark[1], None
         played = games_played()
-        shelf = (self._shelved(game, new=game.name not in played) for game in GAMES.values())
-        return column(Part(lambda: self._unfinished, self._resume), split(*shelf, gap=14), gap=14)
+        games = (self._offer_game(game, new=game.name not in played) for game in GAMES.values())
+        return column(Part(lambda: self._unfinished, self._resume), split(*games, gap=14), gap=14)
 
-    def _shelved(self, game: Game, new: bool) -> Widget:
-        """Its practice round is loud until the game has been played here, and stays for guests."""
-        lid, cover, screens = GameTile(game, partial(self._new_game, game)), PLUGINS[game.name].cover(), look.palette
-        if not cover.practice:
+    def _offer_game(self, game: Game, new: bool) -> Widget:
+        """A game's tile and its practice button, which stands out until the game has been played here."""
+        lid = GameTile(game, partial(self._new_game, game))
+        if not lid.cover.practice:
             return lid
-        look.palette = cover.palette
         words = _("New to it? Learn by playing, in 3 minutes") if new else _("Learn by playing")
-        practise = partial(self._practise, game, cover.practice)
+        practise = partial(self._practise, game, lid.cover.practice)
         button = Button(words, practise, f"practise:{game.name}", kind="main" if new else "quiet", icon="hint")
-        look.palette = screens
+        button.palette = lid.cover.palette
         return column(lid, button, gap=8)
 
     def _new_game(self, game: Game) -> None:

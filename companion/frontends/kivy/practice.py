@@ -96,7 +96,6 @@ class PracticeScreen(Screen, Generic[Shown]):
 
 def sample_button(screen: Screen, sample: Callable[[], Screen]) -> Button:
     """For the bar of a sensor's own screen."""
-
     return small_button(_("Watch a sample"), lambda: screen.shell.push(sample()), "sample", "play")
 
 

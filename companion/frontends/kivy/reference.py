@@ -61,15 +61,14 @@ class ReferenceScreen(Screen):
         return Button(title, turn, key, selected=lambda: index == self._chapter, size=16, height=TARGET)
 
     def _page(self, title: Words) -> Widget:
-        in_rules = self._chapter < len(self._sections)
-        content = map(Bullet, self._sections[self._chapter][1]) if in_rules else self._readings()
+        if self._chapter < len(self._sections):
+            content: list[Widget] = [*map(Bullet, self._sections[self._chapter][1])]
+        else:
+            why = _("Where the published rules are silent or unclear, the app plays like this.")
+            hint = _("You can change this under Options, when you set up a game.")
+            content = [Paragraph(why, colour=self.palette.muted)]
+            content += (Bullet(text, hint if option else "") for text, option in self._text.readings())
         return scroll(heading(title, theme.HEADLINE), *content, gap=12 if short() else 22)
-
-    def _readings(self) -> list[Widget]:
-        why = _("Where the published rules are silent or unclear, the app plays like this.")
-        parts: list[Widget] = [Paragraph(why, colour=self.palette.muted)]
-        hint = _("You can change this under Options, when you set up a game.")
-        return parts + [Bullet(text, hint if option else "") for text, option in self._text.readings()]
 
     def _open(self, chapter: int) -> None:
         self._chapter = chapter
