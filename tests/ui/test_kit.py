@@ -116,3 +116,15 @@ def test_a_page_leaves_room_for_its_bar_only_if_it_scrolls(app, lines, room):
     app.shell.screen.add_widget(page := scroll(words := Paragraph("line\n" * lines)))
     app.settle()
     assert page.width - words.width == room
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="making a link needs a privilege")
+def test_a_link_that_leads_nowhere_hides_no_other_file_and_is_not_saved_over(app, tmp_path):
+    (tmp_path / "Città").mkdir()
+    (tmp_path / "games.csv").symlink_to("games.csv")
+    chosen = []
+    files.export(app.shell, "Export", "games.csv", chosen.append)
+    app.type("path", str(tmp_path), enter=True)
+    assert app.has("Città")
+    app.tap("save")
+    assert chosen == [tmp_path / "games-2.csv"]

@@ -74,7 +74,7 @@ PAGE = 48
 
 def free_path(wanted: Path) -> Path:
     path, copy = wanted, 1
-    while path.exists():
+    while os.path.lexists(path):  # unlike `Path.exists`, it never raises
         copy += 1
         path = wanted.with_stem(f"{wanted.stem}-{copy}")
     return path
@@ -126,6 +126,8 @@ class FileScreen(Screen):
     def _listing(self) -> list[Widget]:
         try:
             entries = [entry for entry in os.scandir(self._folder) if not entry.name.startswith(".")]
+            # A link that cannot be followed would raise below, and hide the whole folder.
+            entries = [entry for entry in entries if not entry.is_symlink() or os.path.exists(entry)]  # noqa: PTH110
             folders = sorted((entry for entry in entries if entry.is_dir()), key=lambda entry: entry.name.casefold())
             files = [entry for entry in entries if entry.name.lower().endswith(tuple(self._endings or ()))]
             # The photo that was just taken is the one that is wanted.
