@@ -25,7 +25,7 @@ from companion.frontends.kivy.shell import ESCAPE, Shell
 from companion.records import disk
 
 FRAMES_A_SECOND = 30
-_SIGNATURE = b"companion demo"  # viewers pass over what follows a picture
+_SIGNATURE = b"companion demo"  # marks the file as ours; viewers ignore bytes after the picture
 
 
 def _save(picture: Image.Image, path: Path) -> None:

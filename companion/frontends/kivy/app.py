@@ -27,8 +27,8 @@ from companion.records import disk
 
 _AFTER_A_FRAME = 0.05  # seconds: the frame is out, and the next tap is some way off
 _HISTORY_SECONDS = 0.2  # at each start, which is enough to sum up the games since the last one
-_YOUNG = 3000  # new objects that are worth a round of their own
-_ROUNDS = 3  # of those, before everything is looked through
+_YOUNG = 3000  # new objects that start a collection of the youngest generation
+_ROUNDS = 3  # such collections before a full one
 # Screens are laid out for windows between these two, in dp, either way up.
 SMALLEST, LARGEST = (1024, 600), (1280, 800)
 _LEAST_DENSITY = 0.5

@@ -60,7 +60,7 @@ class GameTile(Tappable):
 
 
 def resume_button(text: Words, players: Words, action: Action, key: str) -> Button:
-    """The way into a game that takes one tap."""
+    """The large button that resumes or starts a game with one tap."""
     return Button(text, action, key, kind="main", icon="play", detail=players, size=theme.LARGE, height=76)
 
 

@@ -74,7 +74,7 @@ class PracticeScreen(Screen, Generic[Shown]):
         return Button(words, self.go_on, "act", kind="main", size=theme.LARGE, height=None)
 
     def tapped(self, target: Hashable) -> None:
-        """Something in the picture."""
+        """Something in the picture was tapped."""
         if target in self.practice.slide.targets:
             self.go_on(target)
 

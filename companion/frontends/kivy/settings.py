@@ -177,7 +177,7 @@ class SettingsScreen(Screen):
         return _group(_("Your games, maps and settings"), row(*both, height=BUTTON), warning if on_android() else None)
 
     def _device(self) -> None:
-        """What is set once, if ever."""
+        """The settings that are rarely changed, and the way to the device check."""
         switches = (
             self._switch(_("Full screen"), FULL_SCREEN, self._apply_full_screen),
             self._switch(_("Show a keyboard for typing names"), OWN_KEYBOARD),

@@ -56,7 +56,7 @@ class Tappable(Drawn):
             return bool(super().on_touch_up(touch))
         touch.ungrab(self)
         self.restyle(pressed=False)
-        # A finger that has stayed put means it, even if the layout has shifted meanwhile.
+        # A finger that has not moved counts, even if the layout has shifted meanwhile.
         meant = self.collide_point(*touch.pos) or math.dist(touch.pos, touch.opos) < dp(8)
         if self.action is not None and meant and self.get_root_window() is not None:
             attempt(self, self.action)
@@ -122,7 +122,7 @@ class Button(Tappable):
         ink = self.draw_face(self.kind, self.selected)
         x, y, width, height = inset(self.box, dp(10), dp(3))
         if self.detail:
-            self._draw_explained(ink)
+            self._draw_with_detail(ink)
         elif not self.text:
             draw_icon(self.icon, self.center_x, self.center_y, dp(26), ink)
         else:
@@ -133,16 +133,16 @@ class Button(Tappable):
                 x, width = x + dp(34), words
             draw_text(self.text, (x, y, width, height), self.font_size, ink, "bold", owner=self)
 
-    def _draw_explained(self, ink: Colour) -> None:
+    def _draw_with_detail(self, ink: Colour) -> None:
         x, y, width, height = inset(self.box, dp(16 if self.width > dp(170) else 6), dp(6))
-        loud = self.kind == "main" or self.selected or self.action is None
+        one_ink = self.kind == "main" or self.selected or self.action is None
         if self.icon:
             side = min(dp(44), height * 0.6)
-            draw_icon(self.icon, x + side / 2, self.center_y, side, ink if loud else self.palette.bright)
+            draw_icon(self.icon, x + side / 2, self.center_y, side, ink if one_ink else self.palette.bright)
             x, width = x + side + dp(14), width - side - dp(14)
         head = min(height * 0.45, sp(self.font_size) * 1.9)
         draw_text(self.text, (x, y + height - head, width, head), self.font_size, ink, "bold", "left", self)
-        soft = ink if loud else self.palette.muted
+        soft = ink if one_ink else self.palette.muted
         draw_text(self.detail, (x, y, width, height - head), theme.SMALL + 1, soft, "plain", "left", self)
 
 

@@ -250,7 +250,7 @@ def catch_up(widget: Any) -> None:
 
 
 def kept(build: Callable[[Data], Widget]) -> Callable[[Data], Widget]:
-    """For a Part whose data come round again: each is built once, and from then on only brought up to date."""
+    """For a Part whose data recur: each is built once, and from then on only brought up to date."""
     built: dict[Data, Widget] = {}
 
     def fetch(data: Data) -> Widget:

@@ -74,7 +74,7 @@ class _Motion:
 
 
 class _Scheduler:
-    """All that is under way. Kivy has one window for each process, so there is one of these."""
+    """The running motions and pauses. Kivy has one window for each process, so there is one of these."""
 
     def __init__(self) -> None:
         self.reduced = False
@@ -156,7 +156,7 @@ def after(owner: object, seconds: float, action: Done, *, name: object = "") -> 
 
 
 def perform(owner: object, seconds: float, step: Step, done: Done) -> None:
-    """A motion that is itself the point, as in the memory trainer. It is kept and dropped like a pause."""
+    """A motion that players must watch, as in the memory trainer. Like a pause, it is never shortened."""
     scheduler.add((owner, "perform"), _Motion(seconds, step, done, 0, paced=True))
 
 
