@@ -1,11 +1,12 @@
 import contextlib
 import csv
+import math
 import shutil
 
 import pytest
 
 from companion.core.errors import Refusal
-from companion.demo import past
+from companion.demo import fit, past
 from companion.frontends.kivy.home import HomeScreen
 from companion.records import disk
 from companion.records.open_record import OpenRecord
@@ -100,6 +101,7 @@ def test_the_list_scrolls_through_every_game_newest_first_even_when_read_one_by_
     monkeypatch.setattr("companion.frontends.kivy.history._LATER_READS", 1e-9)
     wanted = [f"game:{past.store(LINES[:3], day).name}" for day in range(20)][::-1]
     app.tap("history")
+    fit.scroller(app.find(app.keys("game:")[0])).effect_y.min_velocity = math.inf  # a fling goes by the real clock
     seen = {}
     for _swipe in range(4):
         seen |= dict.fromkeys(sorted(app.keys("game:"), key=lambda key: -app.find(key).y))
