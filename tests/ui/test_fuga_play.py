@@ -234,6 +234,21 @@ def test_a_missing_place_is_added_in_public_and_kept(app):
     assert maps.load(saved.id).city == app.find("board").city
 
 
+def test_a_covered_board_outlives_a_place_that_is_taken_back(app):
+    begin(app, board=NAMES)
+    tap(app, "correct", "add-place")
+    app.type("text", "Città", enter=True)
+    taps.open_view(app)
+    taps.touch(app, "Città")
+    app.picture()
+    tap(app, "shut", "undo")
+    consent(app)
+    app.picture()
+    taps.open_view(app)
+    app.picture()
+    assert "Città" not in app.find("board").city.names
+
+
 def test_the_rule_that_applies_is_one_tap_away(app):
     begin(app)
     taps.open_view(app)

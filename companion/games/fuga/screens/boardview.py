@@ -286,8 +286,8 @@ class MapView(Solid):
 
     @property
     def painter(self) -> MapPainter:
-        if places := self._to_frame:
-            self._to_frame = ()
+        places, self._to_frame = [place for place in self._to_frame if place in self.city.by_name], ()
+        if places:
             self._frame(places)
         sheet, painter = self.sheet, self._painter
         if painter is None or painter.city is not self.city or (painter.sheet, painter.box) != (sheet, self.box):
@@ -304,6 +304,8 @@ class MapView(Solid):
         return overlap(self._window, self.sheet) if self._photo else self._window
 
     def draw(self) -> None:
+        if self.get_root_window() is None:  # a covered board's overlay may be older than its city
+            return
         x, y, width, height = self._window
         graphics.plates(outside(inset(self._window, -round(dp(2))), self._window), PAPER)
         ScissorPush(x=x, y=y, width=max(1, width), height=max(1, height))
@@ -389,8 +391,9 @@ class MapView(Solid):
 
     def stand(self, target: Target) -> Point | None:
         """The point of a pawn, or of one that stood alone on this place, even outside the frame."""
-        painter = self.painter
-        return painter.pawn_points(self.overlay).get(target) if isinstance(target, Pawn) else painter.above(target)
+        if isinstance(target, Pawn):
+            return self.painter.pawn_points(self.overlay).get(target)
+        return self.painter.above(target) if target in self.city.by_name else None
 
     def target_at(self, point: Point, pawns: bool = True) -> Target | None:
         """The nearest thing within a fingertip; failing that, the place whose name was touched."""
