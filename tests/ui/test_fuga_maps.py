@@ -297,7 +297,7 @@ def test_a_restored_tracing_is_whole_and_does_not_stand_in_for_later_work(tmp_pa
     backup.make(tmp_path / "backup.zip")
     tracing.move_place(NAMES[0], (0.5, 0.02))
     if saved_since:
-        tracing.save()
+        maps.save(tracing.board)
     for _time in range(2):
         backup.restore(tmp_path / "backup.zip")
     saved, tracings, _faults = maps.saved_boards()

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from companion.core import fields
 from companion.core.errors import Illegal, Refusal
 from companion.core.messages import Words, _
-from companion.games.fuga.maps import Board, check, save, save_tracing
-from companion.games.fuga.rules import citymap, places
+from companion.games.fuga.maps import Board, check, save_tracing
+from companion.games.fuga.rules import places
 from companion.games.fuga.rules.citymap import Bounds, CityMap, Place, Point, listed_places
 from companion.games.fuga.rules.pieces import Road
 
@@ -135,8 +135,8 @@ class Tracing:
         self._change(replace(city, places=spots, roads=roads, labels=labels))
         self._unsure = {name: sure for name, sure in self._unsure.items() if name not in new}
 
-    def take_names(self, read: Mapping[str, Reading]) -> int:
-        """Gives the places that have only a number what was read, the surest first. Gives how many got a name."""
+    def take_names(self, read: Mapping[str, Reading]) -> None:
+        """Gives the places that have only a number what was read, the surest first."""
         taken, new = set(map(places.key, self.city.names)), {}
         for number in sorted(filter(str.isdigit, read), key=lambda number: -read[number].sure):
             if places.key(name := read[number].name[: fields.MAX_NAME].strip()) not in taken:
@@ -146,7 +146,6 @@ class Tracing:
         if new or labels != self.city.labels:
             self._rename(replace(self.city, labels=labels), new)
         self._unsure |= {name: read[number].sure for number, name in new.items() if read[number].sure < _SURE_NAME}
-        return len(new)
 
     def take_list(self, names: Sequence[str]) -> None:
         """On a sheet it adds the places. On a photo each name takes the place of the reading that is most like it."""
@@ -200,9 +199,6 @@ class Tracing:
         self._change(replace(self.city, roads=(*self.city.roads, *fresh) if fresh else tuple(others)))
         return bool(fresh)
 
-    def cut_off(self) -> list[str]:
-        return citymap.unreachable(self.city.names, self.city.roads)
-
     def fault(self) -> Words | None:
         """Why no game could start on it yet."""
         try:
@@ -210,6 +206,3 @@ class Tracing:
         except Refusal as refusal:
             return refusal.reason
         return None
-
-    def save(self) -> Board:
-        return save(self.board)

@@ -1,7 +1,7 @@
 """Fuga on a phone: a seat's view as JSON for its page, and the inputs that the page may send."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from companion.core import fields, forms
@@ -41,7 +41,7 @@ class FugaPage(Page[FugaView]):
     }
 
     def __init__(self) -> None:
-        self._photos: dict[str, bytes] | None = None
+        self._photo: bytes | None = None  # empty once it is known that there is none
         self._entries: dict[int, tuple[Event, list[Json]]] = {}  # by the event's identity
 
     def is_public(self, seat: Seat) -> bool:
@@ -58,16 +58,26 @@ class FugaPage(Page[FugaView]):
         return forms.read(sent, "move", Input)
 
     def picture(self, view: FugaView, name: str) -> bytes | None:
-        if name in self._pictures(view) and name == "scenery" and view.public.layout:
-            paint_city(view.public.layout.scenery).save(file := io.BytesIO(), "JPEG", quality=80)
-            return file.getvalue()
-        return (self._photos or {}).get(name)
+        if not view.public.layout or name != self._ground(view):
+            return None
+        if self._photo:
+            return self._photo
+        paint_city(view.public.layout.scenery).save(file := io.BytesIO(), "JPEG", quality=80)
+        return file.getvalue()
 
-    def _pictures(self, view: FugaView) -> list[str]:
-        """The pictures on offer: `photo` or `scenery` under the places."""
-        if self._photos is None:
-            self._photos = _photos(view)
-        return [*self._photos] or (["scenery"] if view.public.layout else [])
+    def _ground(self, view: FugaView) -> str:
+        """The name of the picture under the places."""
+        if self._photo is None:
+            saved = maps.load(view.seating.board)
+            self._photo = (saved and saved.picture) or b""
+        return "photo" if self._photo else "scenery"
+
+    def _board(self, view: FugaView) -> Json:
+        """The places and roads to draw, or only the names if there is no map or photo."""
+        if (city := view.public.layout) is None:
+            return {"places": [[name] for name in view.public.places], "tiles": True}
+        drawn = {"places": city.places, "roads": city.roads, "aspect": city.aspect, "nameless": city.nameless}
+        return drawn | {"picture": self._ground(view), "id": view.seating.board}
 
     def show(self, seen: SeatView[FugaView]) -> Json:
         view, public = seen.game, seen.game.public
@@ -76,10 +86,10 @@ class FugaPage(Page[FugaView]):
             "turn": bool(view.actions),
             "private": view.secrets is not None and not public.over,
             "ending": public.over and not view.revealed,
-            "board": _layout(public) | {"pictures": self._pictures(view), "id": view.seating.board},
+            "board": self._board(view),
             "names": {pawn: pawn_name(pawn) for pawn in Pawn},
             "trails": _trails(view),
-            "news": _route(public) if view.revealed else [*map(_entry, _news(public, seen.seat))],
+            "news": list(_route(public) if view.revealed else map(_entry, _news(public, seen.seat))),
             "panel": _panel(public),
             "danger": (public.danger, public.options.danger),
             "winners": [pawn for pawn in Pawn if pawn.side is public.winner],
@@ -126,18 +136,6 @@ def _buttons(choices: Iterable[Choice]) -> list[Json]:
     ]
 
 
-def _layout(view: PoliceView) -> Json:
-    """The places and roads to draw, or only the names if there is no map or photo."""
-    if (city := view.layout) is None:
-        return {"places": [[name] for name in view.places], "tiles": True}
-    return {"places": city.places, "roads": city.roads, "aspect": city.aspect, "nameless": city.nameless}
-
-
-def _photos(view: FugaView) -> dict[str, bytes]:
-    saved = maps.load(view.seating.board) if view.public.layout else None
-    return {"photo": saved.picture} if saved and saved.picture else {}
-
-
 def _road(view: PoliceView, colour: Colour) -> Words:
     words = _("{colour}: up to {steps} in one move")
     return words.format(colour=COLOUR_NAMES[colour], steps=view.options.reach[colour])
@@ -145,7 +143,6 @@ def _road(view: PoliceView, colour: Colour) -> Words:
 
 def _news(view: PoliceView, seat: Seat) -> list[sentences.LogEntry]:
     """All since the seat's last turn: what is loud first, plain moves last, and else the newest first."""
-
     events: list[Event] = []
     sides: list[Side] = []  # whose turns they span, newest first
     for event in view.recent:
@@ -176,24 +173,16 @@ def _legs(view: PoliceView) -> list[tuple[int, review.Leg]]:
     return [(number if view.options.free else leg.round, leg) for number, leg in enumerate(legs, 1)]
 
 
-def _route(view: PoliceView) -> list[Json]:
-    return [
-        {
-            "text": joined([when, joined([pawn_name(leg.pawn), " → ".join(leg.places)], ": ")], " · "),
-            "kind": "leg",
-            "places": leg.places[-1:],
-        }
-        for number, leg in _legs(view)
-        for when in [str(number) if view.options.free else _("Round {round}").format(round=number)]
-    ]
+def _route(view: PoliceView) -> Iterator[Json]:
+    for number, leg in _legs(view):
+        when = str(number) if view.options.free else _("Round {round}").format(round=number)
+        journey = joined([pawn_name(leg.pawn), " → ".join(leg.places)], ": ")
+        yield {"text": joined([when, journey], " · "), "kind": "leg", "places": leg.places[-1:]}
 
 
 def _entry(entry: sentences.LogEntry) -> Json:
-    return {
-        "text": entry.text,
-        "kind": "loud" if entry.kind in sentences.LOUD else entry.kind,
-        "places": entry.places[:2],
-    }
+    kind = "loud" if entry.kind in sentences.LOUD else entry.kind
+    return {"text": entry.text, "kind": kind, "places": entry.places[:2]}
 
 
 def _trails(view: FugaView) -> list[Json]:

@@ -49,19 +49,19 @@ export class Board {
     new ResizeObserver(([{ contentRect }]) => this.resized(contentRect)).observe(this.element);
   }
 
-  lay(board, picture) {
-    part(this.sheet, [board, picture], () => {
+  lay(board) {
+    part(this.sheet, board, ({ picture }) => {
       const fresh = this.tiles !== Boolean(board.tiles) || !this.places.size;
       this.tiles = Boolean(board.tiles);
       this.element.className = `board ${this.tiles ? "tiles" : "map"} ${picture ?? ""} ${board.nameless ? "nameless" : ""}`;
       this.places = new Map(board.places.map(([name, x, y]) => [name, { x, y, button: this.placeButton(name, x, y) }]));
       const buttons = [...this.places.values()].map((place) => place.button);
       if (this.tiles) return this.sheet.removeAttribute("style"), buttons;
-      this.picture = picture && address(`pictures/${picture}`, { board: board.id });
-      const ground = picture && h("img", { src: this.picture, alt: "", draggable: "false" });
-      if (picture && picture !== "scenery") ground.onload = () => this.shape(ground.naturalWidth / ground.naturalHeight);
+      this.picture = address(`pictures/${picture}`, { board: board.id });
+      const ground = h("img", { src: this.picture, alt: "", draggable: "false" });
+      if (picture === "photo") ground.onload = () => this.shape(ground.naturalWidth / ground.naturalHeight);
       this.tracks = svg("g");
-      const roads = (board.roads ?? []).map(([start, end, colour]) => this.line([start, end], colour));
+      const roads = board.roads.map(([start, end, colour]) => this.line([start, end], colour));
       this.drawnAspect = picture === "scenery" && (board.aspect ?? USUAL_ASPECT);
       this.shape(this.stretched() || (board.aspect ?? USUAL_ASPECT), fresh);
       const layer = (lines) => svg("svg", { viewBox: "0 0 1 1", preserveAspectRatio: "none", "aria-hidden": true }, lines);

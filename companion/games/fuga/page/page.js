@@ -9,7 +9,7 @@ const ICONS = { marks: "book", hint: "hint" }; // a tool with none goes in the m
 
 let view;
 const device = remembered("device") ?? madeUpName(); // the match keeps its selection under this name
-const own = { covered: remembered("covered") === "true" };
+let wantsCover = remembered("covered") === "true";
 remembered("device", device);
 
 const board = new Board((place, point) => (place ? send("area", place) : view.points ? send("ground", point.join(" ")) : view.overlay.selected && send("ground")), (place) => send("hold", place));
@@ -22,11 +22,6 @@ const [danger, panel] = [h("ol", { class: "danger", "aria-hidden": true }), h("d
 const cover = h("div", { class: "cover" });
 const game = h("div", { class: "game", hidden: true }, danger, trails, h("div", { class: "table" }, board.element, tools), news, h("aside", {}, panel, codes), notes, controls);
 document.querySelector("main").append(game, cover);
-
-function change(changes) {
-  Object.assign(own, changes);
-  draw();
-}
 
 function send(gesture, target = "") {
   closeSheet();
@@ -52,7 +47,7 @@ function drawTrails() {
     requestAnimationFrame(showNewest);
     return view.trails.map((trail) => {
       const drops = trail.wounds.map((hurt) => h("i", { class: hurt && "hurt" }));
-      const wounds = drops.length > 0 && h("span", { class: "wounds", role: "img", "aria-label": trail.hurt }, drops);
+      const wounds = h("span", { class: "wounds", role: "img", "aria-label": trail.hurt }, drops);
       const slots = Array.from({ length: Math.max(trail.cards.length, Math.min(4, trail.slots)) }, (_none, index) => cardOf(trail.cards[index], `card:${trail.pawn}:${index}`));
       return h("div", {}, token(trail.pawn, []), wounds, h("ol", { "aria-label": trail.title }, slots));
     });
@@ -90,13 +85,14 @@ function toolButtons() {
 }
 
 function setCover(covered) {
+  wantsCover = covered;
   remembered("covered", covered);
   closeSheet();
-  change({ covered });
+  draw();
 }
 
 function drawCover() {
-  const covered = own.covered && view.private;
+  const covered = wantsCover && view.private;
   game.hidden = covered || view.ending;
   part(cover, [covered, view.ending && [view.preview, view.rows, view.undo, view.winners]], () => {
     const uncover = { key: "uncover", label: words.uncover, icon: "eye", main: true, action: () => setCover(false) };
@@ -107,7 +103,7 @@ function drawCover() {
 
 function draw() {
   drawCover();
-  board.lay(view.board, view.board.pictures[0]);
+  board.lay(view.board);
   board.show(view.overlay, view.names, view.holds);
   drawTrails();
   drawPanel();

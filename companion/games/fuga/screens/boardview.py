@@ -86,8 +86,9 @@ class BoardAnimation(Drawn):
             self._moving[key]()
 
     def _draw_rings(self, place: str, ink: Colour, share: float) -> None:
+        point = self._board.painter.points.get(place)
         for start in (0, 0.25):
-            if (point := self._board.spot(place)) and 0 < (grown := phase(share, start, start + 0.75)) < 1:
+            if point and 0 < (grown := phase(share, start, start + 0.75)) < 1:
                 graphics.stamps([point], "wave", dp(12 + 52 * motion.slowing(grown)), faded(ink, 1 - grown**2))
 
     def _draw_trip(self, pawn: Pawn, trip: Trip, elapsed: float) -> None:
@@ -114,11 +115,8 @@ HOLD_SECONDS = 0.5
 class BoardListener:
     """Hears what is done on a board. Points run from 0 to 1 across the map, from its top left."""
 
-    def tap_pawn(self, pawn: Pawn) -> None: ...
-
-    def tap_place(self, place: str) -> None: ...
-
-    def tap_ground(self, point: Point) -> None: ...
+    def tap_board(self, target: Target | None, point: Point) -> None:
+        """A tap with no `target` is on the ground."""
 
     def takes_holds(self) -> bool:
         return False
@@ -165,18 +163,11 @@ class MapView(Solid):
             self.viewport.extent = mapview.bounds([(place.x, place.y) for place in city.places])
         self._painter: MapPainter | None = None
         self._to_frame: Sequence[str] = ()
-        self._painted: object = None
-        self._shade: object = None  # that the ground was painted in, and whether with roads
-        self._sheet_painted = self.sheet
+        self._sheet_painted: Box | None = None
         self._settle = Clock.create_trigger(self.redraw, 0.15)
         self._zoom_buttons: Part[bool] | None = None
         self._offer_zoom = Clock.create_trigger(lambda _elapsed: self._zoom_buttons and self._zoom_buttons.catch_up())
-        self._ground, self._under, self._places, self._over = Canvas(), Canvas(), Canvas(), Canvas()
-        with self.canvas:
-            PushMatrix()
-            self._shift, self._scale = Translate(), Scale(1, 1, 1)
-        painted = self._ground, self._under, self._places, self._over
-        for layer in (*painted, PopMatrix(), self.animation.canvas, self.carried, ScissorPop()):
+        for layer in (self.animation.canvas, self.carried, ScissorPop()):
             self.canvas.add(layer)
 
     def show(self, overlay: Overlay, listener: BoardListener) -> None:
@@ -250,23 +241,15 @@ class MapView(Solid):
         held, self._held = self._held, None
         if self.fingers or self.get_root_window() is None:
             return True
-        point, listener = touch.pos, self.listener
+        point, listener = to_map(self.sheet, touch.pos), self.listener
         if self._tapping:
-            attempt(self, partial(self.tapped, point))
+            attempt(self, partial(listener.tap_board, self.target_at(touch.pos), point))
         elif held is not None:
-            place = self.target_at(point, pawns=False) if self.collide_point(*point) else None
-            attempt(self, lambda: listener.drop(held, place, to_map(self.sheet, point)))
+            place = self.target_at(touch.pos, pawns=False) if self.collide_point(*touch.pos) else None
+            attempt(self, partial(listener.drop, held, place, point))
         else:
             self.redraw()
         return True
-
-    def tapped(self, point: Point) -> None:
-        if isinstance(target := self.target_at(point), Pawn):
-            self.listener.tap_pawn(target)
-        elif target is not None:
-            self.listener.tap_place(target)
-        else:
-            self.listener.tap_ground(to_map(self.sheet, point))
 
     def _carry(self, held: Target, finger: Point) -> None:
         place = self.target_at(finger, pawns=False)
@@ -304,37 +287,34 @@ class MapView(Solid):
         return overlap(self._window, self.sheet) if self._photo else self._window
 
     def draw(self) -> None:
-        if self.get_root_window() is None:  # a covered board's overlay may be older than its city
-            return
         x, y, width, height = self._window
         graphics.plates(outside(inset(self._window, -round(dp(2))), self._window), PAPER)
         ScissorPush(x=x, y=y, width=max(1, width), height=max(1, height))
+        if self.get_root_window() is None:  # a covered board's overlay may be older than its city
+            return
         painter = self.painter
-        self._shift.xy, self._scale.xyz, self._sheet_painted = (0, 0), (1, 1, 1), painter.sheet
-        if self._painted != (painter, look.text_scale):
-            self._painted = painter, look.text_scale
-            self._shade = None
-            with _cleared(self._places):
-                painter.draw_places(marked=self._steady or not self.city.labels)
         # A photo shows its own roads, and under ours its pawns would be hard to find.
         shade, roads = self.overlay.shade, self._steady or self.overlay.roads or not self._photo
-        if self._shade != (shade, roads):
-            self._shade = shade, roads
-            with _cleared(self._ground):
-                if self._photo:
-                    painter.draw_ground(self._photo, 0.8 if roads else 1 - shade / 2)
-                else:
-                    painter.draw_ground(mapview.city_texture(self.city.scenery), 1 - shade, _LAND)
-                if roads:
-                    painter.draw_roads(bool(self._photo), shade)
-        with _cleared(self._under):
-            painter.draw_under_places(self.overlay)
-        with _cleared(self._over):
-            painter.draw_over_places(self.overlay, self.animation.away)
+        PushMatrix()
+        self._shift, self._scale, self._sheet_painted = Translate(), Scale(1, 1, 1), painter.sheet
+        self.keep("ground", (painter, shade, roads), partial(self._draw_ground, shade, roads))
+        painter.draw_under_places(self.overlay)
+        marked = self._steady or not self.city.labels
+        self.keep("places", (painter, look.text_scale), partial(painter.draw_places, marked=marked))
+        painter.draw_over_places(self.overlay, self.animation.away)
+        PopMatrix()
+
+    def _draw_ground(self, shade: float, roads: bool) -> None:
+        if self._photo:
+            self.painter.draw_ground(self._photo, 0.8 if roads else 1 - shade / 2)
+        else:
+            self.painter.draw_ground(mapview.city_texture(self.city.scenery), 1 - shade, _LAND)
+        if roads:
+            self.painter.draw_roads(bool(self._photo), shade)
 
     def _follow_viewport(self) -> None:
         self._offer_zoom()
-        if self._painted is None:
+        if self._sheet_painted is None:
             return
         now, painted = self.sheet, self._sheet_painted
         scale = now[2] / painted[2]
@@ -345,18 +325,17 @@ class MapView(Solid):
             self.redraw()
 
     def buttons(self) -> list[Widget]:
-        steps = (
-            ("zoom-out", "zoom-out", 1 / 1.6),
-            ("zoom-whole", "whole", 0),
-            ("zoom-in", "zoom-in", 1.6),
-        )
+        steps = ("zoom-out", "zoom-out", 1 / 1.6), ("zoom-whole", "whole", 0), ("zoom-in", "zoom-in", 1.6)
         return [icon_button(key, icon, partial(self._zoom, factor), repeats=True) for key, icon, factor in steps]
 
     def button_row(self) -> Widget:
         """The zoom buttons. While the whole map shows, there is only the one that zooms in."""
-        self._zoom_buttons = Part(
-            lambda: self.viewport.zoom > 1, lambda zoomed: _in_a_row(self.buttons()[0 if zoomed else -1 :])
-        )
+
+        def build(zoomed: bool) -> Widget:
+            buttons = self.buttons()[0 if zoomed else -1 :]
+            return sized(row(*buttons, gap=6), width=len(buttons) * (TARGET + 6) - 6)
+
+        self._zoom_buttons = Part(lambda: self.viewport.zoom > 1, build)
         return self._zoom_buttons
 
     def _zoom(self, factor: float) -> None:
@@ -384,10 +363,6 @@ class MapView(Solid):
         """Where it is in the window, if it is in view."""
         point = self.stand(target) if isinstance(target, Pawn) else self.painter.points[target]
         return point if point and self.collide_point(*point) else None
-
-    def spot(self, place: str) -> Point | None:
-        """A place's middle, even outside the frame."""
-        return self.painter.points.get(place)
 
     def stand(self, target: Target) -> Point | None:
         """The point of a pawn, or of one that stood alone on this place, even outside the frame."""
@@ -433,12 +408,3 @@ def city_of(view: PoliceView, secrets: CriminalsView | None = None) -> CityMap:
     routes = (*view.secret_routes, *(secrets.shadows.trails.values() if secrets else ()))
     names = {*view.names.values(), *(name for route in routes for name in route)}
     return view.layout or listed_places(tuple(sorted(names)))
-
-
-def _in_a_row(buttons: Sequence[Widget]) -> Widget:
-    return sized(row(*buttons, gap=6), width=len(buttons) * (TARGET + 6) - 6)
-
-
-def _cleared(layer: Canvas) -> Canvas:
-    layer.clear()
-    return layer

@@ -11,6 +11,7 @@ from kivy.graphics import Color, Line
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
+from companion.core.errors import Refusal
 from companion.core.messages import Words, _, joined
 from companion.frontends.kivy.kit import motion
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable, attempt
@@ -20,7 +21,7 @@ from companion.frontends.kivy.kit.layout import Panel, Part, centred, column, ro
 from companion.frontends.kivy.kit.screen import GameScreen
 from companion.frontends.kivy.kit.text import Paragraph, Text, draw_text
 from companion.frontends.kivy.kit.theme import BODY, BUTTON, LARGE, NOIR, TITLE, WHITE
-from companion.games.fuga.rules import pieces, sentences
+from companion.games.fuga.rules import pieces
 from companion.games.fuga.rules.pieces import Event, Pawn, Side
 from companion.games.fuga.rules.sentences import LOUD, LogEntry, entries, news
 from companion.games.fuga.rules.view import PoliceView
@@ -72,7 +73,7 @@ class Curtain:
         if self.in_use and self.stage is not CurtainStage.PUBLIC:
             self.go(CurtainStage.PUBLIC)
 
-    def touched(self, *_args: object) -> None:
+    def touched(self) -> None:
         """Starts the wait for idleness afresh. Behind a real screen, the view is safe however long the police think."""
         self._idle.cancel()
         if self.stage is CurtainStage.SECRET and self.in_use and not self._screen.view.seating.behind_screen:
@@ -83,7 +84,6 @@ class Curtain:
         """Hands over at the end of a phase, and takes answers and questions away from the criminals' view."""
         before, view = update.before.game.public, update.after.game.public
         events = [event for event in update.events if isinstance(event, Event)]
-        told = [entry for event in events for entry in entries(event)]
         secret = self.stage is CurtainStage.SECRET
         if not self.in_use:
             return
@@ -93,7 +93,7 @@ class Curtain:
             if secret or self.stage is CurtainStage.PIN:
                 self.go(CurtainStage.CURTAIN)
         elif secret and update.after.game.seating.behind_screen:
-            if any(entry.kind in FOR_THE_CARD for entry in told):
+            if any(entry.kind in FOR_THE_CARD for event in events for entry in entries(event)):
                 self.answers = events
                 self.go(CurtainStage.CARD)
         elif view.side is Side.POLICE and before.side is not Side.POLICE:
@@ -117,7 +117,7 @@ class Curtain:
                 self._for_phones = False
                 self.show_phones()
 
-    def cover(self, cutouts: Cutouts, forgot_pin: Action) -> Widget:
+    def cover(self, cutouts: Cutouts) -> Widget:
         game = self._screen.view
         if self._screen.seen.consent or game.public.over:
             return ComicPage()  # both sides read the question, or the ending lies over it
@@ -125,10 +125,23 @@ class Curtain:
             notice = _("The PIN has been lifted.") if game.pin is Pin.LIFTED else ""
             return drawn_curtain(game.public, self.lift, self.shut, notice)
         if self.stage is CurtainStage.PIN:
-            return pin_question(self.lift, self.shut, forgot_pin)
+            back = Button(_("Back to the public view"), self.shut, "public")
+            buttons = centred(row(back, Button(_("We forgot the PIN"), self._forgot_pin, "forgot")), 760)
+            title = _title(_("The criminals’ PIN"), 44)
+            return ComicPage(title, pin_pad(self.lift), space(), sized(buttons, height=BUTTON))
         if self.stage is CurtainStage.HAND_BACK:
             return hand_back(game, cutouts, self.shut)
         return answer_card(self.answers, game, cutouts, self.lift, self.shut)
+
+    def _forgot_pin(self) -> None:
+        if not self._screen.phones.seated(Side.CRIMINALS):
+            raise Refusal(
+                _(
+                    "Only a phone at the criminals’ seat can lift the PIN, or the police could too. "
+                    "Without either, concede in the menu, or delete the game in the history."
+                )
+            )
+        self._screen.submit(Command.LIFT_PIN)
 
     def show_phones(self) -> None:
         """The criminals' code opens their view, so it shows only where that does."""
@@ -193,9 +206,8 @@ class HoldButton(Tappable):
             Color(*WHITE)
             Line(circle=(x, y, side * 0.45, 0, 360 * self._held / HOLD_SECONDS), width=dp(4))
         draw_icon("eye", x, y + side * 0.17, side * 0.3, WHITE)
-        draw_text(
-            self.text, (x - side * 0.35, y - side * 0.31, side * 0.7, side * 0.33), 30, WHITE, "display", owner=self
-        )
+        words = x - side * 0.35, y - side * 0.31, side * 0.7, side * 0.33
+        draw_text(self.text, words, 30, WHITE, "display", owner=self)
 
 
 def _portrait(pawn: Pawn, facing: int = 1) -> Widget:
@@ -215,44 +227,28 @@ def drawn_curtain(view: PoliceView, lift: Action, back: Action | None = None, no
     words = _("Pass the tablet to {names}. Police, look away.") if names else _("Police, look away.")
     latest = joined(entry.text for entry in news(view)[:1] if entry.kind == "danger")
     moon = 200 if short() else 250
+    pair = row(_portrait(Pawn.DIABOLIK), HoldButton(lift, moon), _portrait(Pawn.EVA, -1), gap=50)
     return ComicPage(
         _title(_("For the criminals’ eyes only")),
         back and sized(Text(words.format(names=names), LARGE + 2), height=60),
         sized(Text(notice or latest, BODY + 2, NOIR.bright, "bold"), height=30),
         space(0.4),
-        sized(
-            centred(row(_portrait(Pawn.DIABOLIK), HoldButton(lift, moon), _portrait(Pawn.EVA, -1), gap=50), 860),
-            height=moon,
-        ),
+        sized(centred(pair, 860), height=moon),
         space(),
         back and sized(centred(Button(_("Back to the public view"), back, "public", icon="back"), 380), height=BUTTON),
     )
 
 
-def pin_question(entered: Callable[[str], object], back: Action, forgot: Action) -> Widget:
-    buttons = Button(_("Back to the public view"), back, "public"), Button(_("We forgot the PIN"), forgot, "forgot")
-    return ComicPage(
-        _title(_("The criminals’ PIN"), 44),
-        pin_pad(entered),
-        space(),
-        sized(centred(row(*buttons), 760), height=BUTTON),
-    )
-
-
-def _captions(entries: Sequence[LogEntry], cutouts: Cutouts) -> Widget:
+def _page(highlights: Sequence[comic.Highlight], told: Sequence[LogEntry], cutouts: Cutouts) -> Widget:
+    """Captions, beside or under the last two panels. They wait for a die that is rolling."""
     plates = []
-    for entry in entries:
-        ink, fill = (WHITE, graphics.INK) if entry.kind in LOUD else (graphics.INK, NOIR.text)
-        pictures = cutouts.widgets(entry.places[:4], min(150, Window.height / dp(1) / (2 + 1.6 * len(entries))))
-        words = row(Text(entry.text, 64 if entry.kind in LOUD else 48, ink, "display"), *pictures)
-        plates.append(
-            Panel(words, pad=6, fill=fill, edge=NOIR.text, size_hint_max_y=dp(170 if entry.kind in LOUD else 120))
-        )
-    return column(space(0.01), *plates, space(0.01), gap=6)
-
-
-def _page(highlights: Sequence[comic.Highlight], captions: Widget) -> Widget:
-    """The captions, beside or under the last two panels. They wait for a die that is rolling."""
+    for entry in told:
+        loud = entry.kind in LOUD
+        ink, fill = (WHITE, graphics.INK) if loud else (graphics.INK, NOIR.text)
+        pictures = cutouts.widgets(entry.places[:4], min(150, Window.height / dp(1) / (2 + 1.6 * len(told))))
+        words = row(Text(entry.text, 64 if loud else 48, ink, "display"), *pictures)
+        plates.append(Panel(words, pad=6, fill=fill, edge=NOIR.text, size_hint_max_y=dp(170 if loud else 120)))
+    captions = column(space(0.01), *plates, space(0.01), gap=6)
     if not highlights:
         return captions
     panels = [comic.ComicPanel(highlight, 0.3 * index) for index, highlight in enumerate(highlights[-2:])]
@@ -265,24 +261,22 @@ def hand_back(game: FugaView, cutouts: Cutouts, take_over: Action) -> Widget:
     """What the criminals' phase gave away, for the police to read as they take the tablet."""
     view = game.public
     names, events = view.setup.names_of(Side.POLICE), view.recent[::-1]
-    entries = [entry for event in events for entry in sentences.entries(event) if entry.round == view.round]
-    told = [entry for entry in entries if entry.kind in ("move", "secret", "sighting")][-4:]
-    told += [entry for entry in entries if entry.kind == "danger"][-1:]
+    latest = [entry for event in events for entry in entries(event) if entry.round == view.round]
+    told = [entry for entry in latest if entry.kind in ("move", "secret", "sighting")][-4:]
+    told += [entry for entry in latest if entry.kind == "danger"][-1:]
     title = _("Pass the tablet to {names}").format(names=names) if names else _("Pass the tablet to the police")
     go_on = Button(_("Show the public map"), take_over, "public", kind="main", icon="map")
     highlights = comic.highlights((event for event in events if event.round == view.round), game)
-    page = _page(highlights, _captions(told, cutouts))
+    page = _page(highlights, told, cutouts)
     return ComicPage(_title(title, 48), page, sized(centred(go_on, 320), height=BUTTON), alarm=bool(highlights))
 
 
 def answer_card(events: Sequence[Event], game: FugaView, cutouts: Cutouts, lift: Action, public: Action) -> Widget:
     """Answers in large type, with nothing else on the screen."""
-    entries = [
-        entry for event in events for entry in sentences.entries(event) if entry.kind in (*FOR_THE_CARD, "danger")
-    ]
+    told = [entry for event in events for entry in entries(event) if entry.kind in (*FOR_THE_CARD, "danger")]
     return ComicPage(
         sized(Text(_("Safe to show the table"), LARGE, NOIR.text, "bold"), height=28),
-        _page(comic.highlights(events, game), _captions(entries, cutouts)),
+        _page(comic.highlights(events, game), told, cutouts),
         row(
             centred(Button(_("Show the public map"), public, "public", icon="map"), 320),
             Text(_("Back behind the screen?"), face="bold", align="right"),
@@ -290,7 +284,7 @@ def answer_card(events: Sequence[Event], game: FugaView, cutouts: Cutouts, lift:
             height=116 if short() else 150,
             gap=30,
         ),
-        alarm=any(entry.kind in LOUD for entry in entries),
+        alarm=any(entry.kind in LOUD for entry in told),
     )
 
 

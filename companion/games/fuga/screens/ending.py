@@ -15,7 +15,7 @@ from companion.frontends.kivy.kit.art import picture
 from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.drawing import Box, draw_box, draw_plate, inset
 from companion.frontends.kivy.kit.layout import Panel, Part, column, live, portrait, row, sized
-from companion.frontends.kivy.kit.screen import GameScreen, Screen
+from companion.frontends.kivy.kit.screen import GameScreen
 from companion.frontends.kivy.kit.text import Text, draw_text, text_width
 from companion.frontends.kivy.kit.theme import BLACK, BODY, BUTTON, CLEAR, LARGE, NOIR, WHITE, Colour, faded, say
 from companion.games.fuga import GAME, maps
@@ -30,7 +30,7 @@ from companion.games.fuga.rules.view import PoliceView
 from companion.games.fuga.screens import graphics, status
 from companion.games.fuga.screens.boardview import BoardListener, MapView, Trip, city_of
 from companion.games.fuga.screens.mapview import Cutouts
-from companion.games.fuga.screens.widgets import icon_button
+from companion.games.fuga.screens.widgets import NoirScreen, icon_button
 from companion.games.fuga.seating import Seating
 from companion.games.fuga.seats import Command, FugaView
 from companion.match.seats import Undo
@@ -196,23 +196,21 @@ def _names(view: PoliceView, side: Side) -> Words:
     return listed(name for name in team(view, side) if name != SIDE_NAMES[side])
 
 
-class _Caption(Award):
+class PawnAward(Award):
     title_size = theme.LARGE + 2
+
+    def __init__(self, view: PoliceView, achievement: Achievement, start: float) -> None:
+        title, self._pawn, why = achievement
+        who = joined([pawn_name(self._pawn), view.setup.player_of(self._pawn)], " · ")
+        super().__init__(start, self._draw_bust, title, who, why)
+
+    def _draw_bust(self, x: float, y: float, side: float) -> None:
+        graphics.draw_disc((x, y), side, graphics.INK if self._pawn in CRIMINALS else NOIR.accent)
+        graphics.draw_pawn(self._pawn, (x, y), side * 0.86)
 
     def draw_ground(self) -> Sequence[Colour]:
         draw_plate(self.box, NOIR.text)
         return NOIR.accent, graphics.INK, graphics.INK
-
-
-def _draw_bust(pawn: Pawn, x: float, y: float, side: float) -> None:
-    graphics.draw_disc((x, y), side, graphics.INK if pawn in CRIMINALS else NOIR.accent)
-    graphics.draw_pawn(pawn, (x, y), side * 0.86)
-
-
-def award(start: float, achievement: Achievement, view: PoliceView) -> Award:
-    pawn = achievement.pawn
-    who = joined([pawn_name(pawn), view.setup.player_of(pawn)], " · ")
-    return _Caption(start, partial(_draw_bust, pawn), achievement.title, who, achievement.why)
 
 
 Rematch = Callable[[Setup, Seating], object]
@@ -231,35 +229,30 @@ def _steps(legs: list[Leg]) -> list[list[Leg]]:
 
 
 def _description(step: list[Leg]) -> Words:
-    leg = step[0]
+    leg, places = step[0], step[0].places
     if leg.pawn not in CRIMINALS:
         return _("The police move.")
-    if len(leg.places) == 1:
+    if len(places) == 1:
         words = _("{pawn} hides in {place}")
     elif not leg.secret:
         words = _("{pawn} moves from {origin} to {place}.")
-    elif len(leg.places) > 2:
+    elif len(places) > 2:
         words = _("{pawn} goes in secret from {origin} through {via} to {place}.")
     else:
         words = _("{pawn} goes in secret from {origin} to {place}.")
-    story = words.format(
-        pawn=pawn_name(leg.pawn), origin=leg.places[0], via=listed(leg.places[1:-1]), place=leg.places[-1]
-    )
+    story = words.format(pawn=pawn_name(leg.pawn), origin=places[0], via=listed(places[1:-1]), place=places[-1])
     return joined([story, sentences.sighting(leg.pawn, leg.sightings)]) if leg.sightings else story
 
 
-class PlaybackScreen(Screen):
-    palette = NOIR
-
+class PlaybackScreen(NoirScreen):
     def __init__(self, view: PoliceView, seating: Seating) -> None:
         super().__init__()
         self._view = view
         self._turning: dict[int, TurningPoint] = {}  # by the number of steps shown
         self._steps = _steps(legs_of(view))
         self._shown_steps, self._playing = 0, bool(self._steps)
-        saved = maps.load(seating.board)
-        self._cutouts = Cutouts(view.layout, saved.picture if saved else None)
-        self.board = MapView(city_of(view), saved.picture if saved else None)
+        photo = saved.picture if (saved := maps.load(seating.board)) else None
+        self.board, self._cutouts = MapView(city_of(view), photo), Cutouts(view.layout, photo)
 
     def title(self) -> Words:
         return joined([sentences.headline(self._view), sentences.outcome(self._view)])
@@ -320,9 +313,8 @@ class PlaybackScreen(Screen):
         hidden = [pawn for pawn, leg in {leg.pawn: leg for leg in legs}.items() if leg.secret]
         now, legs = done[-1] if done else [], legs[-_LONGEST_WAKE:]
         tracks = [Track(road[:2], road.colour) for road in self._view.secret_roads]
-        tracks += [
-            Track(leg.places, leg.pawn if leg.secret else f"{leg.pawn} openly") for leg in legs if self._view.layout
-        ]
+        if self._view.layout:
+            tracks += [Track(leg.places, leg.pawn if leg.secret else f"{leg.pawn} openly") for leg in legs]
         tracks += [Track(leg.places, f"{leg.pawn} now" if leg.pawn in CRIMINALS else leg.pawn.side) for leg in now]
         signs = [(place, SIGHTED) for leg in now for place in leg.sightings]
         for end in dict.fromkeys(leg.places[-1] for leg in legs):
@@ -373,9 +365,7 @@ class ChaseScreen(EndingScreen):
         losers = next((side for side in Side if view.winner and side is not view.winner), None)
         winners, others = Winners(0.8, view), losers and sized(Others(0.2, view, losers), share=0.27)
         chart = ChaseChart(2.2, rounds) if len(rounds) > 2 else Tally(2.2, review.tally(view))
-        honours = ending.in_a_row(
-            3.2, [partial(award, achievement=each, view=view) for each in review.achievements(view)]
-        )
+        honours = ending.in_a_row(3.2, [partial(PawnAward, view, each) for each in review.achievements(view)])
         if tall:
             return column(winners, others, sized(chart, share=0.85), honours, gap=8)
         return row(sized(column(winners, honours, gap=8), share=1.42), column(others, chart, gap=8), gap=8)

@@ -15,7 +15,6 @@ from companion.frontends.kivy.kit.controls import Action, Button, Tappable
 from companion.frontends.kivy.kit.dialogs import Dialog, ok_button
 from companion.frontends.kivy.kit.drawing import Box, draw_icon, draw_plate, inset, largest_in
 from companion.frontends.kivy.kit.layout import Part, column, grid, portrait, row, scroll, short
-from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, draw_text
 from companion.frontends.kivy.kit.theme import BODY, BUTTON, LARGE, NOIR, SMALL, TARGET, WHITE, mixed
 from companion.frontends.kivy.shell import Shell
@@ -29,6 +28,7 @@ from companion.games.fuga.screens import graphics, mapview, trace
 from companion.games.fuga.screens.graphics import INK, PAPER
 from companion.games.fuga.screens.mapview import MapPainter
 from companion.games.fuga.screens.setup_form import counted
+from companion.games.fuga.screens.widgets import NoirScreen
 
 
 def board_name(board: Board) -> Words:
@@ -70,29 +70,25 @@ class BoardCard(Tappable):
 GAMES = 40  # in a test of balance
 
 
-class LibraryScreen(Screen):
-    palette, caption = NOIR, _("Choose a board")
+class LibraryScreen(NoirScreen):
+    caption = _("Choose a board")
 
     def __init__(self, choose: Callable[[Board], object]) -> None:
         super().__init__()
-        self._choose = choose
-        self._saved_boards = SavedBoards([], [], [])
+        self._choose, self.saved = choose, SavedBoards([], [], [])
 
     def shown(self) -> None:
-        self._reload()
+        self.shell.work(maps.saved_boards, self.updating(partial(setattr, self, "saved")))
 
-    def _reload(self) -> None:
-        self.shell.work(maps.saved_boards, self._loaded)
-
-    def _loaded(self, found: SavedBoards) -> None:
-        self._saved_boards = found
-        self.update()
+    def _and_reload(self, change: Callable[..., object], *given: object) -> None:
+        change(*given)
+        self.shown()
 
     def body(self) -> Widget:
         importing = partial(files.open_file, self.shell, _("Import a map"), (".json",), self._import)
         own = Button(_("Your board"), self._add, "own", kind="main", icon="plus")
         buttons = row(own, Button(_("Import a map"), importing, "import", icon="load"), height=BUTTON)
-        return column(Part(lambda: self._saved_boards, lambda _kept: self._cards()), buttons)
+        return column(Part(lambda: self.saved, lambda _kept: self._cards()), buttons)
 
     def _add(self) -> None:
         tracing = partial(trace.begin_tracing, self.shell, self._take_traced)
@@ -105,21 +101,21 @@ class LibraryScreen(Screen):
         self.shell.dialogs.choose(_("Your board"), ways, about)
 
     def _cards(self) -> Widget:
+        def cell(card: BoardCard, text: Words, action: Action) -> Widget:
+            return column(card, Button(text, action, f"more:{card.key}", kind="quiet", height=TARGET), gap=4)
+
         cells = []
-        for board in (Board(bundled_map()), *self._saved_boards.maps):
+        for board in (Board(bundled_map()), *self.saved.maps):
             key = f"map:{board.city.name}" if board.id else "bundled"
             card = BoardCard(board, partial(self._take, board), key, _("Play on this board"))
-            cells.append(self._cell(card, partial(self._more, board)))
-        for board in self._saved_boards.tracings:
+            cells.append(cell(card, _("More…"), partial(self._more, board)))
+        for board in self.saved.tracings:
             card = BoardCard(board, partial(self._trace, board), f"tracing:{board.city.name}", _("Go on tracing"))
-            cells.append(self._cell(card, partial(self._ask_discard, board), _("Throw away")))
+            cells.append(cell(card, _("Throw away"), partial(self._ask_discard, board)))
         columns = 2 if portrait() else 3
         cells += [Widget() for _gap in range(columns - len(cells))]
-        faults = (Paragraph(fault, colour=NOIR.warning) for fault in self._saved_boards.faults[:10])
+        faults = (Paragraph(fault, colour=NOIR.warning) for fault in self.saved.faults[:10])
         return scroll(*faults, grid(cells, columns, 390 if short() or len(cells) > 3 else 470))
-
-    def _cell(self, card: BoardCard, action: Action, text: Words = "") -> Widget:
-        return column(card, Button(text or _("More…"), action, f"more:{card.key}", kind="quiet", height=TARGET), gap=4)
 
     def _take(self, board: Board) -> None:
         self.shell.pop()
@@ -127,7 +123,7 @@ class LibraryScreen(Screen):
 
     def _take_traced(self, board: Board) -> None:
         self._take(board)
-        self.shell.toast(_("“{name}” is saved.").format(name=board_name(board)))
+        self._tell_saved(board)
 
     def _trace(self, board: Board) -> None:
         self.shell.push(trace.TraceScreen(maps.load_tracing(board.id) or board, self._take_traced))
@@ -135,8 +131,8 @@ class LibraryScreen(Screen):
     def _more(self, board: Board) -> None:
         write = partial(maps.write_file, board=board)
         export = partial(files.export, self.shell, _("Export the map"), maps.file_name(board), write)
-        ask, balance = self.shell.dialogs.ask_text, partial(_show_balance, self.shell, board)
-        rename = partial(ask, _("Name this map"), board.city.name, _("Name"), partial(self._rename, board))
+        balance, named = partial(_show_balance, self.shell, board), partial(self._and_reload, maps.rename, board)
+        rename = partial(self.shell.dialogs.ask_text, _("Name this map"), board.city.name, _("Name"), named)
         options = (
             (Button(_("Edit places and roads"), partial(self._trace, board), "edit", icon="edit"), board.id),
             (Button(_("Export the map"), export, "export", icon="save"), True),
@@ -146,31 +142,21 @@ class LibraryScreen(Screen):
         )
         self.shell.dialogs.choose(board_name(board), [button for button, offered in options if offered])
 
-    def _rename(self, board: Board, name: str) -> None:
-        maps.rename(board, name)
-        self._reload()
-
     def _ask_delete(self, board: Board) -> None:
         words = _("Games that were played on it keep its places and roads, but lose its photo.")
         title = _("Delete “{name}”?").format(name=board_name(board))
-        self.shell.dialogs.confirm(title, words, _("Delete"), partial(self._remove, maps.delete, board))
+        self.shell.dialogs.confirm(title, words, _("Delete"), partial(self._and_reload, maps.delete, board.id))
 
     def _ask_discard(self, board: Board) -> None:
         words = _("What was traced since the map was last saved will be lost.")
-        self.shell.dialogs.confirm(
-            _("Throw this tracing away?"), words, _("Throw away"), partial(self._remove, maps.drop_tracing, board)
-        )
-
-    def _remove(self, remove: Callable[[str], None], board: Board) -> None:
-        remove(board.id)
-        self._reload()
+        discard = partial(self._and_reload, maps.drop_tracing, board.id)
+        self.shell.dialogs.confirm(_("Throw this tracing away?"), words, _("Throw away"), discard)
 
     def _import(self, path: Path) -> None:
-        def done(board: Board) -> None:
-            self._reload()
-            self.shell.toast(_("“{name}” is saved.").format(name=board_name(board)))
+        self.shell.work(partial(maps.import_file, path), partial(self._and_reload, self._tell_saved))
 
-        self.shell.work(partial(maps.import_file, path), done)
+    def _tell_saved(self, board: Board) -> None:
+        self.shell.toast(_("“{name}” is saved.").format(name=board_name(board)))
 
 
 def _show_balance(shell: Shell, board: Board) -> None:
@@ -182,9 +168,8 @@ def _show_balance(shell: Shell, board: Board) -> None:
     about = _(
         "The computer plays both sides at its best. If one wins far more often, change the danger in the options."
     )
-    dialog = shell.dialogs.open(
-        Dialog(board_name(board), progress, Paragraph(about, align="center"), buttons=[ok_button(_("Close"))])
-    )
+    dialog = Dialog(board_name(board), progress, Paragraph(about, align="center"), buttons=[ok_button(_("Close"))])
+    shell.dialogs.open(dialog)
 
     def play() -> Side | None:
         from companion.games.fuga import bots
@@ -194,9 +179,8 @@ def _show_balance(shell: Shell, board: Board) -> None:
     def played(winner: Side | None) -> None:
         wins[winner] += 1
         words = _("Game {played} of {games}: criminals {criminals}, police {police}")
-        progress.set(
-            words.format(played=wins.total(), games=GAMES, criminals=wins[Side.CRIMINALS], police=wins[Side.POLICE])
-        )
+        score = {str(side): wins[side] for side in Side}
+        progress.set(words.format(played=wins.total(), games=GAMES, **score))
         if wins.total() < GAMES and dialog.parent is not None:
             shell.work(play, played)
 

@@ -7,7 +7,7 @@ import io
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import filterfalse, pairwise
 from statistics import median
 
@@ -402,8 +402,8 @@ class Cutouts:
     def widgets(self, places: Sequence[str], height: float) -> list[Drawn]:
         """A cut-out for each place. They shrink if their row is short of room."""
         most = dp(height * CUTOUT_SHAPE), dp(height)
-        paints = (partial(self._fill, place) for place in places if self)
-        return [drawing.Drawing(paint, size_hint_x=0.5, size_hint_max=most) for paint in paints]
 
-    def _fill(self, place: str, widget: Drawn) -> None:
-        self.draw(place, widget.box)
+        def cutout(place: str) -> Drawn:
+            return drawing.Drawing(lambda it: self.draw(place, it.box), size_hint_x=0.5, size_hint_max=most)
+
+        return [cutout(place) for place in places if self]

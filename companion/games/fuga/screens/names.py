@@ -7,18 +7,28 @@ from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
 from companion.core.messages import Words, _, ngettext
-from companion.frontends.kivy.kit import layout
 from companion.frontends.kivy.kit.controls import Action, Button
 from companion.frontends.kivy.kit.dialogs import Dialog, cancel_button
-from companion.frontends.kivy.kit.layout import Panel, Part, column, grid, live, portrait, row, scroll, sized, split
-from companion.frontends.kivy.kit.screen import Screen
+from companion.frontends.kivy.kit.layout import (
+    Panel,
+    Part,
+    column,
+    grid,
+    live,
+    only_if,
+    portrait,
+    row,
+    scroll,
+    sized,
+    split,
+)
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON, LARGE, NOIR
 from companion.frontends.kivy.shell import Shell
 from companion.games.fuga.rules import places
 from companion.games.fuga.rules.naming import count_places
 from companion.games.fuga.screens.mapview import Cutouts
-from companion.games.fuga.screens.widgets import BESIDE_NAME, ask_name
+from companion.games.fuga.screens.widgets import BESIDE_NAME, NoirScreen, ask_name
 from companion.games.fuga.tracing import Tracing
 
 _PAGE = 60  # places
@@ -37,10 +47,8 @@ def ask_place_name(shell: Shell, tracing: Tracing, old: str, take: Callable[[str
     ask_name(shell, old or _("A new place"), "" if old.isdigit() else old, known, take, remove, *printed)
 
 
-class NamesScreen(Screen):
+class NamesScreen(NoirScreen):
     """Each name beside its cut-out, the doubtful first. A name stays in its row when it is corrected."""
-
-    palette = NOIR
 
     def __init__(self, tracing: Tracing, save: Action) -> None:
         super().__init__()
@@ -57,12 +65,11 @@ class NamesScreen(Screen):
         doubts, spots = tracing.doubtful_names, {place.name: place[1:] for place in tracing.city.places}
         self._order = {spots[name]: row for row, name in enumerate(dict.fromkeys(doubts + places.alphabetical(spots)))}
         paste = Button(_("Paste a list"), lambda: self.shell.push(PlaceListScreen(tracing)), "list", icon="cards")
-        save = Button(_("Save and play"), self._save, "save", kind="main", icon="check", when=self._playable)
+        save = Button(
+            _("Save and play"), self._save, "save", kind="main", icon="check", when=lambda: not tracing.fault()
+        )
         cells = Part(lambda: (tracing.city, tracing.doubtful_names, self._count), lambda _names: self._cells())
         return column(scroll(cells), row(paste, save, height=BUTTON))
-
-    def _playable(self) -> bool:
-        return not self._tracing.fault()
 
     def _cells(self) -> Widget:
         tracing, doubts = self._tracing, self._tracing.doubtful_names
@@ -81,10 +88,10 @@ class NamesScreen(Screen):
         self.update()
 
 
-class PlaceListScreen(Screen):
+class PlaceListScreen(NoirScreen):
     """On a photo the list corrects what was read. On a sheet it adds the places."""
 
-    palette, caption = NOIR, _("The places of your board")
+    caption = _("The places of your board")
 
     def __init__(self, tracing: Tracing) -> None:
         super().__init__()
@@ -108,11 +115,10 @@ class PlaceListScreen(Screen):
 
         count = sized(Text("", LARGE + 4, NOIR.text, "display", "left"), height=36)
         typed(self.shell.settings.get(_TYPED, "") if self._typed is None else self._typed)
-        paste_button = partial(Button, _("Paste"), paste, "paste", icon="cards")
         about = Paragraph(_("Type or paste the name on every place card, one to a line or with commas between them."))
         side = column(
             Panel(count, scroll(about)),
-            layout.only_if(lambda: not self.covered, paste_button),
+            only_if(lambda: not self.covered, partial(Button, _("Paste"), paste, "paste", icon="cards")),
             Button(_("Done"), self._finish, "use", kind="main", icon="check"),
         )
         names = Field(self._typed or "", _("One place to a line"), "places", change=typed, lines=True)

@@ -8,9 +8,8 @@ from typing import Any
 from kivy.uix.widget import Widget
 
 from companion.core.messages import Words, _, joined, ngettext
-from companion.frontends.kivy.kit.controls import Action, Button, Switch, segments, small_button, stepper
+from companion.frontends.kivy.kit.controls import Action, Button, Switch, small_button, stepper
 from companion.frontends.kivy.kit.layout import Panel, Part, centred, column, live, row, scroll, sized, split
-from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, Text
 from companion.frontends.kivy.kit.theme import BUTTON, NOIR, SMALL, TARGET
 from companion.frontends.kivy.shell import Shell
@@ -20,7 +19,7 @@ from companion.games.fuga.rules.naming import COLOUR_NAMES
 from companion.games.fuga.rules.options import DangerDrop, DoublingBack, Options, PoliceTurns, Wounds, read_options
 from companion.games.fuga.rules.pieces import MAX_HITS, Colour, Side
 from companion.games.fuga.screens.setup_form import GameKind, SetupForm
-from companion.games.fuga.screens.widgets import ask_pin, heading, small_type
+from companion.games.fuga.screens.widgets import NoirScreen, ask_pin, heading, small_segments
 
 _MOST_ALIKE = limits.MAX_FACES // (MAX_HITS + 1)
 
@@ -29,10 +28,8 @@ def _number(text: Words, control: Widget) -> Widget:
     return row(Text(text, align="left"), sized(control, width=160), height=TARGET)
 
 
-class OptionsScreen(Screen):
+class OptionsScreen(NoirScreen):
     """Edits the rules' options, or with `counting` only those that have to be counted on the box."""
-
-    palette = NOIR
 
     def __init__(
         self, options: Options, usual: Options, done: Callable[[Options], object], counting: bool = False
@@ -103,10 +100,10 @@ class OptionsScreen(Screen):
         ]
 
     def _choice(self, title: Words, option: str, texts: Mapping[Any, Words]) -> list[Widget]:
-        choice = segments(texts, getattr(self.options, option), partial(self._set, option), option)
+        choice = small_segments(texts, getattr(self.options, option), partial(self._set, option), option)
         for widget in (choice, *choice.children):
             sized(widget, height=64)
-        return [heading(title), small_type(choice)]
+        return [heading(title), choice]
 
     def _set(self, option: str, value: Any) -> None:
         self.options = replace(self.options, **{option: value})
@@ -158,10 +155,10 @@ def _has_aids(game: SetupForm) -> bool:
     return game.has_roads and game.options.tracked
 
 
-class TableScreen(Screen):
+class TableScreen(NoirScreen):
     """Edits how the table plays. Each choice goes into the form at once."""
 
-    palette, caption = NOIR, _("At the table")
+    caption = _("At the table")
 
     def __init__(self, game: SetupForm) -> None:
         super().__init__()
@@ -187,14 +184,15 @@ class TableScreen(Screen):
             GameKind.SHADOWS: _("The police play on your board, and enter only their investigations."),
             GameKind.FREE: _("The shadow track with no rules round it, for the full game."),
         }
+        pin = Switch(_("A PIN for the criminals"), False, self._set_pin, "pin")
         return [
             heading(_("The app keeps")),
-            small_type(segments(_KINDS, game.kind, self._set_kind, "keeping")),
+            small_segments(_KINDS, game.kind, self.updating(game.set_kind), "keeping"),
             _explanation(about[game.kind]),
             heading(_("The tablet")),
             self._seating_choice("behind_screen", _("Is passed round"), _("Stays behind the screen")),
             _explanation(_("Behind their screen the criminals enter everybody’s moves, and there are no hand-overs.")),
-            live(Switch(_("A PIN for the criminals"), False, self._set_pin, "pin"), self._show_pin),
+            live(pin, lambda it: it.restyle(value=bool(game.seating.pin))),
             _explanation(_("Without one, a long press opens the criminals’ view.")),
         ]
 
@@ -202,7 +200,7 @@ class TableScreen(Screen):
         game, starts = self.game, {False: _("The app deals"), True: _("We draw cards")}
         chores = [
             heading(_("Start places")),
-            small_type(segments(starts, game.enter_start, partial(setattr, game, "enter_start"), "enter_start")),
+            small_segments(starts, game.enter_start, partial(setattr, game, "enter_start"), "enter_start"),
         ]
         if game.options.free:
             hide = partial(setattr, game, "start_hidden")
@@ -210,27 +208,16 @@ class TableScreen(Screen):
         if _rolls(game):
             chores += [heading(_("The die")), self._seating_choice("real_die", _("The app rolls"), _("We roll"))]
         if _has_aids(game):
-            chores.append(Switch(_("Hints and the heat map"), game.seating.aids, partial(self._seat, "aids"), "aids"))
+            allow = partial(game.set_seating, "aids")
+            chores.append(Switch(_("Hints and the heat map"), game.seating.aids, allow, "aids"))
         return chores
 
     def _seating_choice(self, name: str, off: Words, on: Words) -> Widget:
-        return small_type(
-            segments({False: off, True: on}, getattr(self.game.seating, name), partial(self._seat, name), name)
-        )
-
-    def _set_kind(self, kind: GameKind) -> None:
-        self.game.set_kind(kind)
-        self.update()
-
-    def _seat(self, name: str, value: Any) -> None:
-        self.game.seating = replace(self.game.seating, **{name: value})
-
-    def _show_pin(self, switch: Switch) -> None:
-        switch.value = bool(self.game.seating.pin)
-        switch.redraw()
+        chosen, change = getattr(self.game.seating, name), partial(self.game.set_seating, name)
+        return small_segments({False: off, True: on}, chosen, change, name)
 
     def _set_pin(self, wanted: bool) -> None:
-        self._seat("pin", "")
+        self.game.set_seating("pin", "")
         self.update()
         if wanted:
             choose_pin(self.shell, self.game, self.update)
@@ -238,7 +225,7 @@ class TableScreen(Screen):
 
 def choose_pin(shell: Shell, game: SetupForm, then: Action) -> None:
     def chosen(pin: str) -> None:
-        game.seating = replace(game.seating, pin=seating.sealed(pin))
+        game.set_seating("pin", seating.sealed(pin))
         shell.dialogs.close_all()
         then()
 

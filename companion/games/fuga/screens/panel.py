@@ -3,7 +3,7 @@
 The public panel and the criminals' share no widget and no state, so nothing done on one can show on the other.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -22,7 +22,7 @@ from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import BODY, BUTTON, NOIR, SMALL, TARGET, Colour
 from companion.games.fuga.exchange import REPEATING
 from companion.games.fuga.rules.naming import pawn_name
-from companion.games.fuga.rules.pieces import CRIMINALS, Event, Pawn, Side, Trails
+from companion.games.fuga.rules.pieces import CRIMINALS, Event, Pawn, Side
 from companion.games.fuga.rules.pieces import Colour as RoadColour
 from companion.games.fuga.rules.view import PoliceView
 from companion.games.fuga.screens import comic, graphics, status
@@ -117,14 +117,11 @@ class SeatPanel(BoardListener):
     def send(self, gesture: Gesture, target: str = "", to: str = "") -> None:
         self._screen.submit(Input(TABLET, gesture, target, to))
 
-    def tap_pawn(self, pawn: Pawn) -> None:
-        self.send(Gesture.PAWN, pawn)
-
-    def tap_place(self, place: str) -> None:
-        self.send(Gesture.PLACE, place)
-
-    def tap_ground(self, point: Point) -> None:
-        self.send(Gesture.GROUND, "{} {}".format(*point) if self.controls.takes_points else "")
+    def tap_board(self, target: Target | None, point: Point) -> None:
+        if target is None:
+            self.send(Gesture.GROUND, "{} {}".format(*point) if self.controls.takes_points else "")
+        else:
+            self.send(Gesture.PAWN if isinstance(target, Pawn) else Gesture.PLACE, target)
 
     def takes_holds(self) -> bool:
         return self.controls.takes_holds
@@ -148,18 +145,14 @@ class SeatPanel(BoardListener):
     def build(self) -> Widget:
         public, gap = self.view.public, 6 if short() or portrait() else 10
         side = 0 if portrait() else _NARROWEST_SIDE if Window.width < dp(1200) else 340
-        table = column(
-            self.board.placed(self._paint),
-            Part(self._cards, partial(self._track, Window.width - dp(side + 30))),
-            gap=gap,
-        )
+        table = column(self.board.placed(self._paint), self._track(Window.width - dp(side + 30)), gap=gap)
         detach(self._danger)
         detach(self._news)
         roads = RoadKey(public.options.reach) if public.city else None
         status = column(self._danger, None if portrait() else roads, self._news, gap=gap)
         live(status, lambda _status: self._report())
         controls = [
-            Part(self._tool_states, lambda _states: self._tool_row()),
+            Part(self._tool_states, self._tool_row),
             Part(self._suspicion, _note),
             Part(lambda: (self.controls.preview, bool(self.controls.sighted)), lambda preview: _note(*preview)),
             Part(lambda: self.controls.warnings, lambda warnings: _note(joined(warnings), loud=True)),
@@ -226,11 +219,10 @@ class SeatPanel(BoardListener):
 
     def _clear_of(self, event: Event) -> Box:
         """The corner of the board that hides the least of where it happened."""
-        board = self.board
-        x, y, width, height = inset(board.box, dp(18))
+        x, y, width, height = inset(self.board.box, dp(18))
         wide = min(dp(560), width * 0.62, height * 0.52 * comic.SHAPE)
         high = wide / comic.SHAPE
-        spots = [spot for place in (event.place, *event.places) if place and (spot := board.spot(place))]
+        spots = [spot for place, spot in self.board.painter.points.items() if place in (event.place, *event.places)]
         corners = [(left, low, wide, high) for low in (y + height - high, y) for left in (x + width - wide, x)]
         return min(corners, key=lambda box: sum(within(inset(box, -dp(60)), spot) for spot in spots))
 
@@ -273,35 +265,32 @@ class SeatPanel(BoardListener):
             count,
         ).format(pawn=pawn_name(pawn), count=count)
 
-    def _cards(self) -> tuple[Trails, list[str], int]:
-        return (
-            (self.view.secrets or self.view.public).trails,
-            [card.key for card in self.controls.cards],
-            self._motions.deals,
-        )
+    def _track(self, room: float) -> Widget:
+        def cards() -> object:
+            trails = (self.view.secrets or self.view.public).trails
+            return trails, [card.key for card in self.controls.cards], self._motions.deals
 
-    def _track(self, room: float, cards: tuple[Trails, list[str], int]) -> Widget:
-        actions, slots = {key: self._choosing(key) for key in cards[1]}, self.view.public.options.trail_slots
-        return shadow_track(cards[0], slots, actions, room, self.cutouts, self._motions.take_trail_update())
+        def build(_cards: object) -> Widget:
+            actions = {card.key: self._choosing(card.key) for card in self.controls.cards}
+            return shadow_track(self.view, actions, room, self.cutouts, self._motions.take_trail_update())
 
-    def _tool_states(self) -> object:
-        tools = [choice._replace(move=bool(choice.move)) for choice in self.controls.tools]
-        return tools, self.view.public.anybody_has_hidden, self._heat_on
+        return Part(cards, build)
 
-    def _tool_row(self) -> Widget | None:
-        buttons = [*self._tool_buttons()]
-        return row(*buttons, height=TARGET, gap=4) if buttons else None
+    def _tool_states(self) -> tuple[bool, bool, list[Choice]]:
+        """Whether the heat map is on offer, whether it is on, and the seat's tools without their moves."""
+        view, tools = self.view, [choice._replace(move=bool(choice.move)) for choice in self.controls.tools]
+        return view.aids and bool(view.secrets or self._heat_on or view.public.anybody_has_hidden), self._heat_on, tools
 
-    def _tool_buttons(self) -> Iterator[Widget]:
-        """The seat's tools, and the tablet's own."""
-        view = self.view
-        if view.aids and (view.secrets or self._heat_on or view.public.anybody_has_hidden):
-            words = _("What they know") if view.secrets else _("Heat map")
-            yield ToolButton(words, "target", self._toggle_heat, "heat", self._heat_on)
-        for key, label, move, _main, selected in self.controls.tools:
-            yield ToolButton(label, _ICONS[key], self._choosing(key) if move else None, key, selected)
+    def _tool_row(self, states: tuple[bool, bool, list[Choice]]) -> Widget | None:
+        """The seat's tools, between the tablet's own."""
+        (heat_offered, heat_on, tools), view = states, self.view
+        words = _("What they know") if view.secrets else _("Heat map")
+        buttons = [ToolButton(words, "target", self._toggle_heat, "heat", heat_on)] if heat_offered else []
+        for key, label, offered, _main, selected in tools:
+            buttons.append(ToolButton(label, _ICONS[key], self._choosing(key) if offered else None, key, selected))
         if view.secrets and view.public.options.free:
-            yield ToolButton(_("Done"), "lock", self._curtain.shut, "hand-back")
+            buttons.append(ToolButton(_("Done"), "lock", self._curtain.shut, "hand-back"))
+        return row(*buttons, height=TARGET, gap=4) if buttons else None
 
     def _toggle_heat(self) -> None:
         self._heat_on = not self._heat_on

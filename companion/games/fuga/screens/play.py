@@ -7,7 +7,6 @@ from kivy.core.window import Window
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
-from companion.core.errors import Refusal
 from companion.core.messages import Words, _
 from companion.devices.speech import Voice
 from companion.frontends.kivy import sounds
@@ -41,9 +40,7 @@ _ICONS = {"correct": "edit", "finish": "check", "concede": "close"}
 class Banner(Drawn):
     """Who acts and what they may do. It is red while the criminals' view is open."""
 
-    def set(self, detail: Words, text: Words, private: bool) -> None:
-        self.detail, self.text, self.private = detail, say(text), private
-        self.redraw()
+    private = False
 
     def draw(self) -> None:
         x, y, width, height = self.box
@@ -67,23 +64,19 @@ class PlayScreen(GameScreen[FugaView]):
         self._ending: LiveEnding | None = None
         saved = maps.load(view.seating.board)
         self._panels: dict[Seat, SeatPanel] = {}
-        for side in Side if self.curtain.in_use else [self.seen.seat]:
+        for side in self.shared_by or [self.seen.seat]:
             self._panels[side] = SeatPanel(self, self.curtain, match.view(side), saved.picture if saved else None)
             match.watch(side, self._panels[side].changed)
         self._voice = Voice()
-        self._cutouts = self._panels[side].cutouts
+        self._cutouts = self._panels[self.seen.seat].cutouts
         match.watch(TABLE, self._sound)
         self.sit(self.seen.seat)  # so that the screen hears of a change after its panels
 
     @property
     def panel(self) -> SeatPanel | None:
         """The seat's panel, or None while something covers the game."""
-        covered = (
-            self.curtain.stage not in (CurtainStage.PUBLIC, CurtainStage.SECRET)
-            or self.view.public.over
-            or self.seen.consent
-        )
-        return None if covered else self._panels[self.seen.seat]
+        showing = self.curtain.stage in (CurtainStage.PUBLIC, CurtainStage.SECRET) and not self.view.public.over
+        return self._panels[self.seen.seat] if showing and not self.seen.consent else None
 
     def _sound(self, update: Update[FugaView]) -> None:
         """Plays and says the table's update, since everybody hears it."""
@@ -136,7 +129,8 @@ class PlayScreen(GameScreen[FugaView]):
     def _bar(self, panel: SeatPanel) -> Widget:
         curtain, private = self.curtain, bool(panel.view.secrets) and self.curtain.in_use
         away_from_screen = curtain.in_use and self.view.seating.behind_screen and not private
-        banner = live(Banner(), lambda banner: banner.set(panel.controls.caption, panel.controls.prompt, private))
+        banner = Banner()
+        live(banner, lambda it: it.restyle(detail=panel.controls.caption, text=panel.controls.prompt, private=private))
         buttons = [
             panel.board.button_row(),
             icon_button("undo", "undo", partial(self.submit, Undo()), repeats=True, when=lambda: self.seen.undo),
@@ -154,7 +148,7 @@ class PlayScreen(GameScreen[FugaView]):
         layout_of = kept(SeatPanel.build)
         return Part(
             lambda: self.panel or (self.curtain.stage, bool(self.seen.consent), self.view.public),
-            lambda _face: layout_of(self.panel) if self.panel else self.curtain.cover(self._cutouts, self._forgot_pin),
+            lambda _face: layout_of(self.panel) if self.panel else self.curtain.cover(self._cutouts),
         )
 
     def choose(self, key: str) -> None:
@@ -171,16 +165,6 @@ class PlayScreen(GameScreen[FugaView]):
         dialog = QuestionPanel(title, self._question, buttons, alone=bool(self.seen.consent))
         dialog.on_back = partial(self.choose, CANCEL)
         return dialog
-
-    def _forgot_pin(self) -> None:
-        if not self.phones.seated(Side.CRIMINALS):
-            raise Refusal(
-                _(
-                    "Only a phone at the criminals’ seat can lift the PIN, or the police could too. "
-                    "Without either, concede in the menu, or delete the game in the history."
-                )
-            )
-        self.submit(Command.LIFT_PIN)
 
     def _menu(self) -> None:
         shell, redo = self.shell, self.seen.redo

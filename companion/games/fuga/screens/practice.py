@@ -9,6 +9,7 @@ from kivy.uix.widget import Widget
 from companion.core.messages import _
 from companion.frontends.kivy import sounds
 from companion.frontends.kivy.kit import motion, theme
+from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Action
 from companion.frontends.kivy.kit.layout import Panel, Part, column, detach, portrait, row, short, sized
 from companion.frontends.kivy.kit.text import Text
@@ -18,7 +19,7 @@ from companion.games.fuga.overlay import Track, overlay_of
 from companion.games.fuga.practice import OPTIONS, PracticeView, quarter, script
 from companion.games.fuga.rules.pieces import Pawn, Side
 from companion.games.fuga.screens import comic, curtain, effects, graphics
-from companion.games.fuga.screens.boardview import BoardListener, MapView
+from companion.games.fuga.screens.boardview import BoardListener, MapView, Target
 from companion.games.fuga.screens.effects import MotionQueue
 from companion.games.fuga.screens.mapview import Cutouts
 from companion.games.fuga.screens.status import Danger, shadow_track
@@ -62,22 +63,18 @@ class ChasePractice(PracticeScreen[PracticeView], BoardListener):
 
     def _table(self) -> Widget:
         side = 0 if portrait() else 300 if short() else 360
-        table = column(
-            self.board.placed(self._paint),
-            Part(lambda: (self.picture.view, self._motions.deals), lambda _cards: self._trails(side)),
-            gap=6,
+        room, motions = Window.width - dp(side + 40), self._motions
+        trails = Part(
+            lambda: (self.picture.view, motions.deals),
+            lambda _cards: shadow_track(self.picture.view, {}, room, Cutouts(), motions.take_trail_update()),
         )
+        table = column(self.board.placed(self._paint), trails, gap=6)
         detach(self._danger)
         status = [Part(lambda: bool(self.picture.view.secrets), _whose_view), self._danger, RoadKey(OPTIONS.reach)]
         panel = Part(lambda: self._highlight, lambda highlight: comic.ComicPanel(highlight) if highlight else Widget())
         if portrait():
             return column(table, row(column(*status, Widget()), panel, height=190))
         return row(table, sized(column(*status, panel), width=side))
-
-    def _trails(self, side: int) -> Widget:
-        view, room = self.picture.view, Window.width - dp(side + 40)
-        trails = (view.secrets or view.public).trails
-        return shadow_track(trails, OPTIONS.trail_slots, {}, room, Cutouts(), self._motions.take_trail_update())
 
     def _paint(self) -> None:
         picture, slide = self.picture, self.practice.slide
@@ -86,11 +83,8 @@ class ChasePractice(PracticeScreen[PracticeView], BoardListener):
         self.board.show(replace(overlay, selected=picture.pawn, chosen=picture.route[-1:], reach=reach), self)
         self._motions.play_on(self.board.animation)
 
-    def tap_place(self, place: str) -> None:
-        self.tapped(place)
-
-    def tap_pawn(self, pawn: Pawn) -> None:
-        self.tapped(self.board.overlay.pawns[pawn])
+    def tap_board(self, target: Target | None, point: Point) -> None:
+        self.tapped(self.board.overlay.pawns[target] if isinstance(target, Pawn) else target)
 
 
 def _whose_view(criminals: bool) -> Widget:

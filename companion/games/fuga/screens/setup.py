@@ -2,35 +2,35 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from operator import setitem
 
 from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from companion.core.fields import Line
 from companion.core.messages import Words, _
+from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable, segments, small_button
 from companion.frontends.kivy.kit.dialogs import Dialog, ok_button
 from companion.frontends.kivy.kit.drawing import Picture, draw_icon
 from companion.frontends.kivy.kit.layout import Panel, Part, column, live, only_if, portrait, row, scroll, short, sized
-from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text, draw_text
 from companion.frontends.kivy.kit.theme import BODY, BUTTON, LARGE, NOIR, SMALL, TARGET, say
 from companion.frontends.kivy.lot import draw_lots, lot_button
 from companion.frontends.kivy.reference import ReferenceScreen
 from companion.games.fuga import GAME
-from companion.games.fuga.maps import Board
 from companion.games.fuga.overlay import Overlay
 from companion.games.fuga.rules import header
 from companion.games.fuga.rules.header import Player
 from companion.games.fuga.rules.naming import SIDE_NAMES, STRENGTH_NAMES, is_stand_in, pawn_name, player_name
 from companion.games.fuga.rules.options import Options
-from companion.games.fuga.rules.pieces import TEAMS, Pawn, Side, Strength
+from companion.games.fuga.rules.pieces import TEAMS, Pawn, Side
 from companion.games.fuga.screens import graphics
-from companion.games.fuga.screens.boardview import BoardListener, MapView
+from companion.games.fuga.screens.boardview import BoardListener, MapView, Target
 from companion.games.fuga.screens.library import BoardCard, LibraryScreen
 from companion.games.fuga.screens.options import OptionsScreen, TableScreen, choose_pin, summary
 from companion.games.fuga.screens.setup_form import COPY, SetupForm, counted
-from companion.games.fuga.screens.widgets import PawnChip, Rooftops, ask_name
+from companion.games.fuga.screens.widgets import NoirScreen, PawnChip, Rooftops, ask_name
 from companion.games.fuga.seating import UNCHOSEN
 from companion.records.settings import recent_players
 
@@ -51,78 +51,7 @@ class PlayerButton(Tappable):
             graphics.draw_pawn(pawn, (self.right - dp(26) - step * index, self.center_y), dp(40))
 
 
-def side_panel(game: SetupForm, side: Side, screen: Screen) -> Widget:
-    def choose(computer: bool) -> None:
-        if computer or game.computer is side:
-            game.choose_computer(side if computer else None)
-            screen.update()
-
-    def choose_strength(strength: Strength) -> None:
-        game.strength = strength
-        screen.update()
-
-    computer = game.computer is side
-    people = Button(_("People"), partial(choose, False), f"{side}:people", selected=not computer, height=TARGET)
-    bot = Button(_("Computer"), partial(choose, True), f"{side}:computer", selected=computer, height=TARGET)
-    kinds = row(people, bot, gap=6)
-    heading = row(sized(Text(SIDE_NAMES[side], 30, NOIR.text, "display", "left"), share=0.55), kinds, height=TARGET)
-    if game.computer is side:
-        levels = {strength: STRENGTH_NAMES[strength] for strength in Strength}
-        lines = [segments(levels, game.strength, choose_strength, "strength")]
-    else:
-        lines = _seats(game, side, screen)
-    return Panel(heading, *lines, tight=True, gap=6, pad=8, edge=NOIR.accent if side is Side.CRIMINALS else NOIR.text)
-
-
-def _seats(game: SetupForm, side: Side, screen: Screen) -> list[Widget]:
-    seats: list[Widget] = [
-        PlayerButton(player, partial(_ask_name, game, side, index, screen), f"seat:{side}:{index}")
-        for index, player in enumerate(game.players(side))
-    ]
-    small = partial(Button, kind="quiet", height=TARGET, size=SMALL + 1)
-    extras = []
-    if game.has_room(side):
-        extras.append(
-            small(_("Add a player"), partial(_ask_name, game, side, None, screen), f"add:{side}", icon="plus")
-        )
-    if len(seats) > 1:
-        extras.append(small(_("Share the pawns"), partial(_share, game, side, screen), f"share:{side}"))
-    return [*seats, row(*extras, height=TARGET, gap=6)] if extras else seats
-
-
-def _ask_name(game: SetupForm, side: Side, index: int | None, screen: Screen) -> None:
-    names, known = game.names[side], recent_players(screen.shell.settings, besides=game.playing())[:6]
-
-    def take(name: str) -> None:
-        if index is None:
-            game.add(side, name or game.free_name())
-        else:
-            game.rename(side, index, name or names[index])
-
-    old = "" if index is None or is_stand_in(names[index]) else names[index]
-    leave = partial(game.remove, side, index) if index is not None and len(names) > 1 else None
-    ask_name(screen.shell, SIDE_NAMES[side], old, lambda _typed: known, take, leave)
-
-
-def _share(game: SetupForm, side: Side, screen: Screen) -> None:
-    def give(pawn: Pawn, index: int) -> None:
-        game.holders[pawn] = index
-        screen.update()
-
-    holders = {pawn: index for index, player in enumerate(game.players(side)) for pawn in player.pawns}
-    lines = []
-    for pawn in TEAMS[side]:
-        names = segments(dict(enumerate(map(player_name, game.names[side]))), holders[pawn], partial(give, pawn), pawn)
-        lines.append(row(sized(Picture(partial(graphics.token, pawn)), 40, 40), names, height=TARGET))
-    done = ok_button(_("Done"))
-    screen.shell.dialogs.open(
-        Dialog(_("Who plays which pawn?"), column(*lines, gap=6, tight=True), buttons=[done], width=780)
-    )
-
-
-class StartScreen(Screen, BoardListener):
-    palette = NOIR
-
+class StartScreen(NoirScreen, BoardListener):
     def __init__(self, game: SetupForm, done: Callable[[Mapping[Pawn, str]], object]) -> None:
         super().__init__()
         self._done, self._pawns = done, game.options.pawns
@@ -139,40 +68,33 @@ class StartScreen(Screen, BoardListener):
         return self._board.buttons()
 
     def body(self) -> Widget:
+        def chips(chosen: Pawn | None) -> Widget:
+            return row(*(PawnChip(each, partial(self._choose, each), each is chosen) for each in self._pawns), gap=6)
+
         start = partial(self._done, self._start)
-        begin = Button(_("Start"), start, "start", kind="main", icon="play", when=self._placed)
-        chips = Part(
-            lambda: self._next,
-            lambda chosen: row(
-                *(PawnChip(each, partial(self._choose, each), each is chosen) for each in self._pawns), gap=6
-            ),
-        )
+        begin = Button(_("Start"), start, "start", kind="main", icon="play", when=lambda: not self._unplaced())
         return column(
             self._board.placed(lambda: self._board.show(Overlay(dict(self._start), selected=self._next), self)),
-            row(chips, sized(begin, width=220), height=BUTTON, gap=6),
+            row(Part(lambda: self._next, chips), sized(begin, width=220), height=BUTTON, gap=6),
         )
 
-    def _placed(self) -> bool:
-        return len(self._start) == len(self._pawns)
+    def _unplaced(self) -> Pawn | None:
+        return next((pawn for pawn in self._pawns if pawn not in self._start), None)
 
-    def _choose(self, pawn: Pawn) -> None:
+    def _choose(self, pawn: Pawn | None) -> None:
         self._next = pawn
         self.update()
 
-    def tap_pawn(self, pawn: Pawn) -> None:
-        self._choose(pawn)
-
-    def tap_place(self, place: str) -> None:
-        if taken := next((pawn for pawn, spot in self._start.items() if spot == place), None):
-            self._choose(taken)
-        elif self._next is not None:
-            self._start[self._next] = place
-            self._next = next((pawn for pawn in self._pawns if pawn not in self._start), None)
-            self.update()
+    def tap_board(self, target: Target | None, point: Point) -> None:
+        if standing := next((pawn for pawn, place in self._start.items() if target is pawn or target == place), None):
+            self._choose(standing)
+        elif target and self._next:
+            self._start[self._next] = target
+            self._choose(self._unplaced())
 
 
-class SetupScreen(Screen):
-    palette, caption = NOIR, GAME.title
+class SetupScreen(NoirScreen):
+    caption = GAME.title
 
     def __init__(self, game: SetupForm, start_game: Callable[[Line, bool], object]) -> None:
         """`start_game` gets the header, and whether the criminals are to join on a phone."""
@@ -183,7 +105,7 @@ class SetupScreen(Screen):
         def small(words: Words, action: Action, key: str, icon: str) -> Button:
             return small_button("" if portrait() else words, action, key, icon, kind="quiet")
 
-        swap = partial(small, _("Swap sides"), self._swap, "swap", icon="clockwise")
+        swap = partial(small, _("Swap sides"), self.updating(self.game.swap_sides), "swap", icon="clockwise")
         return [
             live(lot_button(), lambda lot: lot.set(action=None if self.game.computer else self._draw_lots)),
             only_if(self.game.can_swap, swap),
@@ -192,11 +114,10 @@ class SetupScreen(Screen):
 
     def body(self) -> Widget:
         game = self.game
-        board = Part(
-            lambda: game.board,
-            lambda _board: BoardCard(game.board, self._open_library, "board", _("Change the board")),
+        board = Part(lambda: game.board, lambda it: BoardCard(it, self._open_library, "board", _("Change the board")))
+        sides = Part(
+            lambda: (game.computer, *map(game.players, Side)), lambda _sides: column(*map(self._side, Side), tight=True)
         )
-        sides = Part(lambda: (game.computer, *map(game.players, Side)), lambda _sides: self._sides())
         more = partial(Button, kind="quiet", height=76)
         table = more(_("At the table"), lambda: self.shell.push(TableScreen(game)), "table", icon="die")
         options = more(_("Options"), self._open_options, "options", icon="settings")
@@ -220,35 +141,68 @@ class SetupScreen(Screen):
         if on_tablet:
             return main(words, start, "start", icon="play")
         phone = main(_("Start, with the criminals on a phone"), partial(self._start, True), "start-phone", icon="phone")
-        return column(
-            phone, Button(_("Start, and pass the tablet round"), start, "start", height=TARGET), tight=True, gap=6
-        )
+        passing = Button(_("Start, and pass the tablet round"), start, "start", height=TARGET)
+        return column(phone, passing, tight=True, gap=6)
 
     def _numbers(self) -> Words:
         options = self.game.options
         return _("Trail {slots} · Danger {danger}").format(slots=options.trail_slots, danger=options.danger)
 
-    def _sides(self) -> Widget:
-        return column(*(side_panel(self.game, side, self) for side in Side), tight=True)
+    def _side(self, side: Side) -> Widget:
+        game, computer, choose = self.game, self.game.computer is side, self.updating(self.game.choose_computer)
+        to_people = partial(choose, None if computer else game.computer)
+        people = Button(_("People"), to_people, f"{side}:people", selected=not computer, height=TARGET)
+        bot = Button(_("Computer"), partial(choose, side), f"{side}:computer", selected=computer, height=TARGET)
+        name = sized(Text(SIDE_NAMES[side], 30, NOIR.text, "display", "left"), share=0.55)
+        set_strength = self.updating(partial(setattr, game, "strength"))
+        lines = [segments(STRENGTH_NAMES, game.strength, set_strength, "strength")] if computer else self._seats(side)
+        edge = NOIR.accent if side is Side.CRIMINALS else NOIR.text
+        return Panel(row(name, row(people, bot, gap=6), height=TARGET), *lines, tight=True, gap=6, pad=8, edge=edge)
+
+    def _seats(self, side: Side) -> list[Widget]:
+        seats: list[Widget] = [
+            PlayerButton(player, partial(self._ask_name, side, index), f"seat:{side}:{index}")
+            for index, player in enumerate(self.game.players(side))
+        ]
+        small, extras = partial(Button, kind="quiet", height=TARGET, size=SMALL + 1), []
+        if self.game.has_room(side):
+            extras.append(small(_("Add a player"), partial(self._ask_name, side, None), f"add:{side}", icon="plus"))
+        if len(seats) > 1:
+            extras.append(small(_("Share the pawns"), partial(self._share, side), f"share:{side}"))
+        return [*seats, row(*extras, height=TARGET, gap=6)] if extras else seats
+
+    def _ask_name(self, side: Side, index: int | None) -> None:
+        """With no `index`, it is a new player's."""
+        game = self.game
+        names, known = game.names[side], recent_players(self.shell.settings, besides=game.playing())[:6]
+
+        def take(name: str) -> None:
+            if index is None:
+                game.add(side, name or game.free_name())
+            else:
+                game.rename(side, index, name or names[index])
+
+        old = "" if index is None or is_stand_in(names[index]) else names[index]
+        leave = partial(game.remove, side, index) if index is not None and len(names) > 1 else None
+        ask_name(self.shell, SIDE_NAMES[side], old, lambda _typed: known, take, leave)
+
+    def _share(self, side: Side) -> None:
+        game, lines = self.game, []
+        names = dict(enumerate(map(player_name, game.names[side])))
+        holders = {pawn: index for index, player in enumerate(game.players(side)) for pawn in player.pawns}
+        for pawn in TEAMS[side]:
+            choice = segments(names, holders[pawn], self.updating(partial(setitem, game.holders, pawn)), pawn)
+            lines.append(row(sized(Picture(partial(graphics.token, pawn)), 40, 40), choice, height=TARGET))
+        page = column(*lines, gap=6, tight=True)
+        self.shell.dialogs.open(Dialog(_("Who plays which pawn?"), page, buttons=[ok_button(_("Done"))], width=780))
 
     def _draw_lots(self) -> None:
-        def drawn(index: int) -> None:
-            self.game.give_criminals_to(names[index])
-            self.update()
-
         names = self.game.playing()
+        drawn = self.updating(lambda index: self.game.give_criminals_to(names[index]))
         draw_lots(self.shell, _("Who begins, as the criminals?"), [say(player_name(name)) for name in names], drawn)
 
-    def _swap(self) -> None:
-        self.game.swap_sides()
-        self.update()
-
     def _open_library(self) -> None:
-        self.shell.push(LibraryScreen(self._take_board))
-
-    def _take_board(self, board: Board) -> None:
-        self.game.choose_board(board, self.shell.settings)
-        self.update()
+        self.shell.push(LibraryScreen(self.updating(partial(self.game.choose_board, settings=self.shell.settings))))
 
     def _open_options(self) -> None:
         self.shell.push(OptionsScreen(self.game.options, self.game.board.city.options or Options(), self._take_options))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
+from typing import Any
 
 from companion.core import fields
 from companion.core.errors import Illegal, Refusal
@@ -83,9 +84,11 @@ class SetupForm:
 
     def set_kind(self, kind: GameKind) -> None:
         police = Tracking.TRACKED if kind is GameKind.EVERYTHING else Tracking.UNTRACKED
-        self.options = replace(
-            self.options, police=police, rules=RuleSet.FREE if kind is GameKind.FREE else RuleSet.FUGA
-        )
+        rules = RuleSet.FREE if kind is GameKind.FREE else RuleSet.FUGA
+        self.options = replace(self.options, police=police, rules=rules)
+
+    def set_seating(self, name: str, value: Any) -> None:
+        self.seating = replace(self.seating, **{name: value})
 
     def choose_computer(self, side: Side | None) -> None:
         if side is not None and not self.has_roads:
@@ -131,7 +134,7 @@ class SetupForm:
 
     def _forget_pin(self) -> None:
         """Has a new PIN chosen, since whoever knew the old one may now be police."""
-        self.seating = replace(self.seating, pin=self.seating.pin and seating.UNCHOSEN)
+        self.set_seating("pin", self.seating.pin and seating.UNCHOSEN)
 
     def give_criminals_to(self, name: str) -> None:
         """A police player changes places with the criminals' first."""
@@ -185,13 +188,8 @@ def rematch_form(setup: Setup, table: Seating) -> SetupForm:
     """A form that is filled in from a game's header."""
     names = {side: [player.name for player in setup.players if player.side is side] for side in Side}
     city = setup.network.city if setup.network else setup.layout or listed_places(tuple(setup.names.values()))
-    game = SetupForm(
-        board=maps.load(table.board) or Board(city),
-        options=setup.options,
-        names=names,
-        seating=table,
-        start_hidden=not all(setup.start.values()),
-    )
+    board = maps.load(table.board) or Board(city)
+    game = SetupForm(board, setup.options, names, seating=table, start_hidden=not all(setup.start.values()))
     game.holders = {pawn: names[player.side].index(player.name) for player in setup.players for pawn in player.pawns}
     for side, strength in setup.computer.items():
         game.computer, game.strength = side, strength
@@ -202,9 +200,8 @@ def first_form(settings: Settings) -> SetupForm:
     """A form that is filled in from the last game, as far as it can be, or else for two on the bundled map."""
     last, city = settings.get(LAST, dict[str, object]()), bundled_map()
     try:
-        setup = header.read_header(
-            {**last, "options": None, "map": city.to_json(), "start": dict(zip(Pawn, city.names, strict=False))}
-        )
+        start = dict(zip(Pawn, city.names, strict=False))
+        setup = header.read_header({**last, "options": None, "map": city.to_json(), "start": start})
         game = rematch_form(replace(setup, options=read_options(last.get("options"))), seating.read(last))
     except Refusal:
         game, last = SetupForm(Board(city), Options()), {}

@@ -12,7 +12,7 @@ from kivy.metrics import dp
 from kivy.uix.scrollview import ScrollView
 from kivy.uix.widget import Widget
 
-from companion.core.messages import _
+from companion.core.messages import _, joined
 from companion.frontends.kivy.kit import drawing, motion
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable
 from companion.frontends.kivy.kit.dialogs import Dialog, ok_button
@@ -27,7 +27,7 @@ from companion.games.fuga import GAME, reference
 from companion.games.fuga.overlay import LEGEND, Sign
 from companion.games.fuga.rules import sentences
 from companion.games.fuga.rules.naming import pawn_name
-from companion.games.fuga.rules.pieces import CRIMINALS, SECRET_ACTIONS, WOUNDS_TO_WIN, Card, Pawn, Trails
+from companion.games.fuga.rules.pieces import CRIMINALS, SECRET_ACTIONS, WOUNDS_TO_WIN, Card, Pawn
 from companion.games.fuga.rules.sentences import LOUD, LogEntry, news
 from companion.games.fuga.rules.view import PoliceView
 from companion.games.fuga.screens import comic, graphics
@@ -55,6 +55,8 @@ class Danger(Drawn):
     def set(self, view: PoliceView, suspense: float = 0) -> None:
         """A new wound shows after the `suspense`, when the die has stopped."""
         self.view, self.text = view, _("Danger {level}").format(level=view.danger)
+        hurt = partial(_("{pawn}: {wounds} of {most} wounds").format, most=WOUNDS_TO_WIN)
+        self.detail = joined((hurt(pawn=pawn_name(pawn), wounds=view.wounds[pawn]) for pawn in CRIMINALS), "\n")
         self._marker.to(view.danger, 0.7, delay=0.3)
         for pawn, wounds in self._wounds.items():
             wounds.to(view.wounds[pawn], 0.5, delay=suspense, ease=motion.linear)
@@ -91,27 +93,18 @@ class Danger(Drawn):
         for side, ink in ((32, INK), (26, PAPER), (13, RED)):
             draw_icon("marker", across, up, dp(side), ink)
 
-    @property
-    def detail(self) -> str:  # type: ignore[override]
-        words = _("{pawn}: {wounds} of {most} wounds")
-        return "\n".join(
-            say(words.format(pawn=pawn_name(pawn), wounds=self.view.wounds[pawn], most=WOUNDS_TO_WIN))
-            for pawn in CRIMINALS
-        )
-
 
 class News(Tappable):
     """A comic's captions, newest on top, under this round's last panel if there is room. A tap opens the log."""
 
     def __init__(self, action: Action, cutouts: Cutouts) -> None:
         super().__init__(action, "log", size_hint_min_y=dp(48))
-        self._cutouts, self._flying = cutouts, False
+        self._cutouts, self.flying = cutouts, False
         self._told = motion.Eased(self, 1)
 
     def set(self, view: FugaView) -> None:
-        self.entries = news(view.public)[:_MOST_CAPTIONS] or [
-            LogEntry(1, "note", _("The chase is on. Tap here for the log."))
-        ]
+        start = LogEntry(1, "note", _("The chase is on. Tap here for the log."))
+        self.entries = news(view.public)[:_MOST_CAPTIONS] or [start]
         self.text = "\n".join(say(entry.text) for entry in self.entries)
         shown = any(entry.kind in LOUD for entry in self.entries[:2])
         self._highlight = next(iter(comic.highlights(view.public.recent, view)), None) if shown else None
@@ -120,14 +113,10 @@ class News(Tappable):
     def announce(self, highlight: comic.Highlight, where: Callable[[], Box]) -> None:
         """Shows the comic panel large at `where`, and then lets it settle here."""
         motion.finish(self)
-        self._flying = True
-        comic.flash(self, highlight, where, self._picture_box, self._settle)
+        self.flying = True
+        comic.flash(self, highlight, where, self._picture_box, partial(self.restyle, flying=False))
         if highlight.rolled:
             self._told.run(0.01, delay=highlight.suspense)
-
-    def _settle(self) -> None:
-        self._flying = False
-        self.redraw()
 
     def _picture_box(self) -> Box | None:
         high = self.width / comic.SHAPE
@@ -138,7 +127,7 @@ class News(Tappable):
         top, wide = floor + height, dp(_CUTOUT * CUTOUT_SHAPE + 2)
         if self._highlight and (picture := self._picture_box()):
             top = picture[1] - dp(4)
-            if self._flying:
+            if self.flying:
                 draw_plate(picture, NOIR.panel, NOIR.edge)
             else:
                 comic.draw_panel(self._highlight, picture)
@@ -148,9 +137,7 @@ class News(Tappable):
             face: Face = "bold" if loud or index == 0 else "plain"
             pictured = entry.places[:2] if self._cutouts else ()
             room = width - wide * len(pictured)
-            high = max(
-                text_height(say(entry.text), room - dp(18), size, face) + dp(10), dp(_CUTOUT + 4) * bool(pictured)
-            )
+            high = max(text_height(entry.text, room - dp(18), size, face) + dp(10), dp(_CUTOUT + 4) * bool(pictured))
             if high > top - floor and index:
                 return
             high = min(high, top - floor)
@@ -222,9 +209,8 @@ class TrailCard(Tappable):
             gone = phase(share, 0.7, 1) if card is None else phase(share, 0, 0.3)
             shown = Card(change.shown_as, True, ()) if change.shown_as else None
             if gone < 1:
-                self._draw_posed(
-                    shown or change.leaving, shown and change.leaving, 0, -0.5 * gone, 25 * gone, 1 - gone**2
-                )
+                face, back = (shown, change.leaving) if shown else (change.leaving, None)
+                self._draw_posed(face, back, 0, -0.5 * gone, 25 * gone, 1 - gone**2)
         if card is None:
             return
         if change.dealt:
@@ -270,23 +256,17 @@ class TrailCard(Tappable):
 
 
 def shadow_track(
-    trails: Trails,
-    slots: int,
-    actions: Mapping[str, Action],
-    room: float,
-    cutouts: Cutouts,
-    update: TrailUpdate | None = None,
+    view: FugaView, actions: Mapping[str, Action], room: float, cutouts: Cutouts, update: TrailUpdate | None
 ) -> Widget:
     """Both trails, in `room` pixels. `actions` are by the keys of the cards that can be tapped."""
     fitting = max(1, int((room / 2 - dp(8)) // dp(_NARROWEST + _GAP)))
 
     def trail(pawn: Pawn) -> Widget:
-        cards, shown = trails[pawn], []
-        moves = changes(pawn, cards, update) if update else []
-        for index in range(max(len(cards), min(slots, fitting))):
-            card, change = cards[index] if index < len(cards) else None, moves[index] if moves[index:] else SlotChange()
-            key = f"card:{pawn}:{index}"
-            shown.append(TrailCard(card, change, actions.get(key), key, cutouts))
+        cards, shown = (view.secrets or view.public).trails[pawn], []
+        moves = dict(enumerate(changes(pawn, cards, update))) if update else {}
+        for index in range(max(len(cards), min(view.public.options.trail_slots, fitting))):
+            card, key = cards[index] if index < len(cards) else None, f"card:{pawn}:{index}"
+            shown.append(TrailCard(card, moves.get(index, SlotChange()), actions.get(key), key, cutouts))
         strip = row(*shown, gap=_GAP)
         if len(shown) > fitting:
             sized(strip, width=len(shown) * (_NARROWEST + _GAP))
@@ -314,9 +294,8 @@ def show_log(shell: Shell, view: PoliceView, cutouts: Cutouts, last_round: int |
             pictures = cutouts.widgets(entry.places[:4], 56)
             words = row(Text(entry.text, colour=ink, align="left"), *pictures, height=56) if pictures else None
             page.append(words or Paragraph(entry.text, colour=ink))
-    earlier = Button(
-        _("Earlier rounds"), partial(show_log, shell, view, cutouts, oldest - 1) if oldest > 1 else None, "earlier"
-    )
+    back = partial(show_log, shell, view, cutouts, oldest - 1) if oldest > 1 else None
+    earlier = Button(_("Earlier rounds"), back, "earlier")
     shell.dialogs.open(Dialog(_("The public log"), *page, buttons=[earlier, ok_button(_("Close"))], width=760))
 
 
@@ -339,6 +318,5 @@ def show_rules(shell: Shell, view: PoliceView, wanted: Sequence[int]) -> None:
         page.append(RoadKey(view.options.reach))
     page += [row(_sign(kind), Text(LEGEND[kind], align="left"), height=30) for kind in LEGEND]
     everything = Button(_("All the rules"), lambda: shell.push(ReferenceScreen(GAME)), "all-rules", icon="book")
-    shell.dialogs.open(
-        Dialog(_("The rules that apply now"), *page, buttons=[everything, ok_button(_("Close"))], width=760)
-    )
+    buttons = [everything, ok_button(_("Close"))]
+    shell.dialogs.open(Dialog(_("The rules that apply now"), *page, buttons=buttons, width=760))

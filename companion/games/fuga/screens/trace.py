@@ -13,9 +13,8 @@ from PIL import Image
 from companion.core.errors import Illegal, Refusal
 from companion.core.messages import Words, _, joined, ngettext
 from companion.frontends.kivy.kit.art import Point
-from companion.frontends.kivy.kit.controls import Action, Button, segments
+from companion.frontends.kivy.kit.controls import Button
 from companion.frontends.kivy.kit.layout import Panel, Part, column, live, portrait, row, scroll, sized
-from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph
 from companion.frontends.kivy.kit.theme import BODY, BUTTON, LARGE, NOIR, SMALL, TARGET, Colour
 from companion.frontends.kivy.shell import Shell
@@ -23,7 +22,7 @@ from companion.games.fuga import maps
 from companion.games.fuga.maps import FIRST_NAME, Board, jpeg
 from companion.games.fuga.overlay import Overlay, Sign, Track
 from companion.games.fuga.rules import places
-from companion.games.fuga.rules.citymap import CityMap, Place
+from companion.games.fuga.rules.citymap import CityMap, Place, unreachable
 from companion.games.fuga.rules.naming import COLOUR_NAMES, count_places
 from companion.games.fuga.rules.pieces import Colour as RoadColour
 from companion.games.fuga.rules.pieces import Road
@@ -31,7 +30,7 @@ from companion.games.fuga.screens import graphics
 from companion.games.fuga.screens.boardview import BoardListener, MapView, Target
 from companion.games.fuga.screens.mapview import USUAL_ASPECT
 from companion.games.fuga.screens.names import NamesScreen, PlaceListScreen, ask_place_name
-from companion.games.fuga.screens.widgets import RoadButton, icon_button, small_type
+from companion.games.fuga.screens.widgets import NoirScreen, RoadButton, icon_button, small_segments
 from companion.games.fuga.tracing import Reading, Tracing
 
 if TYPE_CHECKING:
@@ -77,19 +76,11 @@ def _check(corners: Sequence[Point]) -> None:
         raise Illegal(_("Put each ring on its own corner of the board, so that the lines do not cross."))
 
 
-def _straightened(photo: Image.Image, corners: Sequence[Point]) -> bytes:
-    from companion.games.fuga.board_photo import straightened
-
-    return straightened(photo, corners)
-
-
 def clamped(point: Point) -> Point:
     return round(min(1, max(0, point[0])), 4), round(min(1, max(0, point[1])), 4)
 
 
-class CornersScreen(Screen, BoardListener):
-    palette = NOIR
-
+class CornersScreen(NoirScreen, BoardListener):
     def __init__(self, photo: Image.Image, corners: list[Point] | None, done: Callable[[bytes], object]) -> None:
         super().__init__()
         self._done, self._busy, self._found = done, False, corners is not None
@@ -110,14 +101,17 @@ class CornersScreen(Screen, BoardListener):
         return [Part(lambda: self._board, lambda board: board.button_row())]
 
     def body(self) -> Widget:
-        def by_rings() -> None:
-            self._finish(tuple(self._corners.values()))
-
         button = partial(Button, when=lambda: not self._busy)
         buttons = (
             button(_("Turn"), self._turn, "turn", icon="clockwise", repeats=True),
             button(_("It is straight already"), partial(self._finish, _WHOLE), "whole"),
-            button(_("Straighten"), by_rings, "straighten", kind="main", icon="check"),
+            button(
+                _("Straighten"),
+                lambda: self._finish([*self._corners.values()]),
+                "straighten",
+                kind="main",
+                icon="check",
+            ),
         )
         board = Part(lambda: self._board, lambda board: board.placed(self._paint))
         return column(board, row(*buttons, height=BUTTON))
@@ -134,25 +128,31 @@ class CornersScreen(Screen, BoardListener):
         self._corners[target] = clamped(point)
         self.update()
 
-    def tap_ground(self, point: Point) -> None:
-        """A tap fetches the ring of its quarter of the photo."""
-        self.drop(("12", "43")[point[1] > 0.5][point[0] > 0.5], None, point)
+    def tap_board(self, target: Target | None, point: Point) -> None:
+        """A tap on the ground fetches the ring of its quarter of the photo."""
+        if target is None:
+            self.drop(("12", "43")[point[1] > 0.5][point[0] > 0.5], None, point)
 
     def _turn(self) -> None:
         turned = [(1 - y, x) for x, y in self._corners.values()]
         self._load(self._photo.transpose(Image.Transpose.ROTATE_270), [turned[-1], *turned[:-1]])
         self.update()
 
-    def _finish(self, corners: tuple[Point, ...]) -> None:
+    def _finish(self, corners: Sequence[Point]) -> None:
+        def straighten() -> bytes:
+            from companion.games.fuga.board_photo import straightened
+
+            return straightened(self._photo, corners)
+
+        def use(picture: bytes) -> None:
+            if self.parent is not None:
+                self.shell.pop()
+                self._done(picture)
+
         _check(corners)
         self._busy = True
         self.update()
-        self.shell.work(partial(_straightened, self._photo, corners), self._use)
-
-    def _use(self, picture: bytes) -> None:
-        if self.parent is not None:
-            self.shell.pop()
-            self._done(picture)
+        self.shell.work(straighten, use)
 
 
 EXAMPLES = 5  # places to tap before the app proposes the rest
@@ -172,16 +172,16 @@ def begin_tracing(shell: Shell, done: Callable[[Board], object], picture: bytes 
         shell.push(PlaceListScreen(screen.tracing))
 
 
-class TraceScreen(Screen, BoardListener):
-    palette, caption = NOIR, _("Trace your board")
+class TraceScreen(NoirScreen, BoardListener):
+    caption = _("Trace your board")
 
     def __init__(self, board: Board, done: Callable[[Board], object]) -> None:
         super().__init__()
         self.tracing, self._done, self._photo = Tracing(board), done, board.picture
         self._board = MapView(board.city, board.picture, steady=True)
         few = board.picture and len(board.city.places) < places.MIN_PLACES
-        self._tool = TracingTool.PLACES if few else TracingTool.ROADS
-        self._colour = RoadColour.GREEN
+        self.tool = TracingTool.PLACES if few else TracingTool.ROADS
+        self.colour = RoadColour.GREEN
         self._fault: Words | None = None
         self._progress: int | None = None  # per cent, while the app is looking at the photo
         self._doubt: Place | Road | None = None  # that is being asked about
@@ -189,22 +189,21 @@ class TraceScreen(Screen, BoardListener):
 
     def actions(self) -> list[Widget]:
         tracing, small = self.tracing, partial(icon_button, repeats=True)
-        undo = small("undo", "undo", partial(self._edit, tracing.undo), when=lambda: tracing.done)
-        redo = small("redo", "redo", partial(self._edit, tracing.redo), when=lambda: tracing.undone)
+        undo = small("undo", "undo", self.updating(tracing.undo), when=lambda: tracing.done)
+        redo = small("redo", "redo", self.updating(tracing.redo), when=lambda: tracing.undone)
         return [*self._board.buttons(), undo, redo]
 
     def body(self) -> Widget:
         def state() -> object:
-            return self._tool, self._colour, self._doubt, self._progress is None, bool(self._finder())
+            return self.tool, self.colour, self._doubt, self._progress is None, self._can_find()
 
         board = self._board.placed(self._paint)
         report = Panel(Part(lambda: (self.tracing.city, self._how()), lambda _traced: self._report()))
         names = {TracingTool.PLACES: _("Places"), TracingTool.ROADS: _("Roads")}
         save = Button(_("Save and play"), None, "save", kind="main", icon="check")
         listing = Button(_("Names"), self._show_names, "names", height=None, size=SMALL + 1)
-        choice = sized(small_type(segments(names, self._tool, self._pick, "tool")), share=2)
-        controls = Part(state, lambda _state: column(*self._controls(), gap=6, tight=True))
-        tools = controls, row(choice, listing, height=TARGET, gap=6), live(save, self._offer_saving)
+        choice = sized(small_segments(names, self.tool, self.updating(partial(setattr, self, "tool")), "tool"), share=2)
+        tools = Part(state, self._controls), row(choice, listing, height=TARGET, gap=6), live(save, self._offer_saving)
         if portrait():
             return column(board, row(report, column(Widget(), *tools, gap=6), height=250))
         return row(board, sized(column(report, *tools, gap=6), width=280))
@@ -218,24 +217,20 @@ class TraceScreen(Screen, BoardListener):
         words, action = (_("Read the names"), self._show_names) if self._unread else (_("Save and play"), self._save)
         save.set(text=words, action=None if self._fault or self._progress is not None else action)
 
-    def _controls(self) -> list[Widget | None]:
+    def _controls(self, _state: object) -> Widget:
         if doubt := self._doubt:
-            yes, no = (partial(self._edit, partial(self.tracing.settle, doubt, right)) for right in (True, False))
-            return [
-                row(Button(_("No"), no, "wrong"), Button(_("Yes"), yes, "right", kind="main"), height=BUTTON, gap=6)
-            ]
-        roads = self._tool is TracingTool.ROADS
-        pens = (RoadButton(each, partial(self._ink, each), each is self._colour) for each in RoadColour)
-        colours = row(*pens, height=BUTTON, gap=6) if roads else None
-        find = Button(
-            _("Find the other roads") if roads else _("Find more places"), self._finder(), "find", icon="search"
-        )
-        return [colours, find if self._finder() else None]
+            yes, no = (partial(self.updating(self.tracing.settle), doubt, right) for right in (True, False))
+            return row(Button(_("No"), no, "wrong"), Button(_("Yes"), yes, "right", kind="main"), height=BUTTON, gap=6)
+        roads, pick = self.tool is TracingTool.ROADS, self.updating(partial(setattr, self, "colour"))
+        pens = (RoadButton(each, partial(pick, each), each is self.colour) for each in RoadColour)
+        words = _("Find the other roads") if roads else _("Find more places")
+        find = Button(words, self._find, "find", icon="search") if self._can_find() else None
+        return column(row(*pens, height=BUTTON, gap=6) if roads else None, find, gap=6, tight=True)
 
     def _paint(self) -> None:
         city, self._fault = self.tracing.city, self.tracing.fault()
-        self._board.city, self._board.snaps = city, self._tool is TracingTool.ROADS
-        cut_off = self.tracing.cut_off() if city.roads and not self._finding_roads else []
+        self._board.city, self._board.snaps = city, self.tool is TracingTool.ROADS
+        cut_off = unreachable(city.names, city.roads) if city.roads and not self._finding_roads else []
         overlay = Overlay(signs=[(place, Sign("fault")) for place in cut_off])
         doubt = next(iter(self.tracing.doubts), None)
         if doubt:
@@ -275,7 +270,7 @@ class TraceScreen(Screen, BoardListener):
             return words.format(colour=COLOUR_NAMES[self._doubt.colour], count=len(self.tracing.doubts))
         if self._doubt:
             return _("Is there a place in the red ring? ({count} to check)").format(count=len(self.tracing.doubts))
-        if self._tool is TracingTool.ROADS:
+        if self.tool is TracingTool.ROADS:
             if self._finding_roads:
                 return _(
                     "Drag along two roads of each colour, where no other runs beside them. "
@@ -289,25 +284,10 @@ class TraceScreen(Screen, BoardListener):
             return _("Tap five places. If they do not all look alike, tap one of each kind.")
         return _("Tap a place that is missing, or a number that is no place. Roads can wait.")
 
-    def _pick(self, tool: TracingTool) -> None:
-        self._tool = tool
-        self.update()
-
-    def _ink(self, colour: RoadColour) -> None:
-        self._colour = colour
-        self.update()
-
-    def _edit(self, change: Callable[[], object]) -> None:
-        change()
-        self.update()
-
-    def _finder(self) -> Action | None:
+    def _can_find(self) -> bool:
         city = self.tracing.city
-        if not self._photo or self._progress is not None:
-            return None
-        if self._tool is TracingTool.ROADS:
-            return self._find if city.roads else None
-        return self._find if len(city.places) >= EXAMPLES else None
+        examples = city.roads if self.tool is TracingTool.ROADS else len(city.places) >= EXAMPLES
+        return bool(examples and self._photo) and self._progress is None
 
     def _find(self) -> None:
         def found(count: int) -> None:
@@ -315,7 +295,7 @@ class TraceScreen(Screen, BoardListener):
                 self.shell.toast(_("Nothing more was found."))
 
         city, tracing = self.tracing.city, self.tracing
-        if self._tool is TracingTool.ROADS:
+        if self.tool is TracingTool.ROADS:
             self._look(lambda photo, tell: photo.more_roads(city, tell), lambda new: found(tracing.take_roads(new)))
         else:
             self._look(lambda photo, tell: photo.more_places(city, tell), lambda new: found(tracing.take_places(new)))
@@ -363,38 +343,38 @@ class TraceScreen(Screen, BoardListener):
         tell(0)
         self.shell.work(lambda: look(self._studied, lambda share: self.shell.soon(partial(tell, share))), done, failed)
 
-    def tap_ground(self, point: Point) -> None:
-        if not all(-0.02 <= part <= 1.02 for part in point):
-            return
-        if not self._photo:
-            ask_place_name(self.shell, self.tracing, "", lambda name: self.tracing.add_place(name, clamped(point)))
-        elif self._tool is TracingTool.PLACES:
-            self._edit(partial(self.tracing.add_numbered_place, clamped(point)))
-            if len(self.tracing.city.places) == EXAMPLES:
-                self._find()
-
-    def tap_place(self, place: str) -> None:
-        if not self._photo or not place.isdigit():
-            ask_place_name(self.shell, self.tracing, place, partial(self.tracing.rename_place, place))
-        elif self._tool is TracingTool.PLACES:
-            self._edit(partial(self.tracing.remove_place, place))
+    def tap_board(self, target: Target | None, point: Point) -> None:
+        """On a photo, a tap adds or removes a place with a number. Any other place has its name asked for."""
+        tracing, placing = self.tracing, self.tool is TracingTool.PLACES
+        if target is not None:
+            if not (self._photo and target.isdigit()):
+                ask_place_name(self.shell, tracing, target, partial(tracing.rename_place, target))
+            elif placing:
+                tracing.remove_place(target)
+        elif all(-0.02 <= part <= 1.02 for part in point):
+            if not self._photo:
+                ask_place_name(self.shell, tracing, "", partial(tracing.add_place, point=clamped(point)))
+            elif placing:
+                tracing.add_numbered_place(clamped(point))
+                if len(tracing.city.places) == EXAMPLES:
+                    self._find()
+        self.update()
 
     def drag_ink(self, target: Target) -> Colour:
-        return graphics.ROADS[self._colour][0] if self._tool is TracingTool.ROADS else graphics.PAPER
+        return graphics.ROADS[self.colour][0] if self.tool is TracingTool.ROADS else graphics.PAPER
 
     def drop(self, target: Target, place: str | None, point: Point) -> None:
         passed = [*self._board.stroke, *([place] if place else [])]
-        roads = [Road(start, end, self._colour) for start, end in pairwise(passed) if start != end]
-        if self._tool is not TracingTool.ROADS:
+        roads = [Road(start, end, self.colour) for start, end in pairwise(passed) if start != end]
+        if self.tool is not TracingTool.ROADS:
             self.tracing.move_place(target, clamped(point))
         elif roads and not self.tracing.toggle_roads(roads):
-            self.shell.toast(
-                _("The road between {start} and {end} is rubbed out.").format(start=target, end=passed[-1])
-            )
+            words = _("The road between {start} and {end} is rubbed out.")
+            self.shell.toast(words.format(start=target, end=passed[-1]))
         self.update()
 
     def _save(self) -> None:
-        saved = self.tracing.save()
+        saved = maps.save(self.tracing.board)
         while self in self.shell.screens:
             self.shell.pop()
         self._done(saved)

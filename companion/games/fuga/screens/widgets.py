@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, ParamSpec
 
 from kivy.metrics import dp
 from kivy.uix.boxlayout import BoxLayout
@@ -10,12 +10,12 @@ from kivy.uix.widget import Widget
 
 from companion.core.errors import Illegal
 from companion.core.messages import Words, _, ngettext
-from companion.frontends.kivy.kit import theme
 from companion.frontends.kivy.kit.art import picture
-from companion.frontends.kivy.kit.controls import Action, Button, Tappable
+from companion.frontends.kivy.kit.controls import Action, Button, Tappable, Value, segments
 from companion.frontends.kivy.kit.dialogs import Dialog, cancel_button
 from companion.frontends.kivy.kit.drawing import Box, Drawn, Solid, draw_box, draw_plate, inset, outside, unblended
 from companion.frontends.kivy.kit.layout import column, grid, portrait, row, short, sized
+from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, Text, draw_text
 from companion.frontends.kivy.kit.theme import BUTTON, HEADLINE, LARGE, NOIR, SMALL, TARGET, WHITE, say
 from companion.frontends.kivy.shell import Shell
@@ -26,9 +26,23 @@ from companion.games.fuga.rules.pieces import Pawn
 from companion.games.fuga.screens import graphics
 from companion.games.fuga.seating import PIN_DIGITS
 
+Given = ParamSpec("Given")
 Suggest = Callable[[str], Sequence[str]]
 Take = Callable[[str], object]
 BESIDE_NAME = 172  # dp high: the field and two rows of names
+
+
+class NoirScreen(Screen):
+    palette = NOIR
+
+    def updating(self, action: Callable[Given, object]) -> Callable[Given, None]:
+        """The same action, followed by an update of the screen."""
+
+        def run(*given: Given.args, **named: Given.kwargs) -> None:
+            action(*given, **named)
+            self.update()
+
+        return run
 
 
 def heading(text: Words) -> Widget:
@@ -39,7 +53,8 @@ def icon_button(key: str, icon: str, action: Action | None, **looks: Any) -> But
     return Button("", action, key, kind="quiet", icon=icon, height=TARGET, **looks)
 
 
-def small_type(choice: Widget) -> Widget:
+def small_segments(options: Mapping[Value, Words], value: Value, change: Callable[[Value], object], key: str) -> Widget:
+    choice = segments(options, value, change, key)
     for button in choice.children:
         button.font_size = SMALL + 1
     return choice
@@ -103,8 +118,8 @@ def ask_name(
 class ComicPage(Solid, BoxLayout):
     """A framed panel that fills the screen, with a column of content over it."""
 
-    def __init__(self, *children: Widget | None, alarm: bool = False, **options: Any) -> None:
-        super().__init__(**options)
+    def __init__(self, *children: Widget | None, alarm: bool = False) -> None:
+        super().__init__()
         self.alarm = alarm
         self.add_widget(column(*children, pad=16 if short() else 30, gap=12))
 
@@ -160,7 +175,7 @@ class RoadButton(Tappable):
         fill, edge = (palette.raised, palette.text) if self.selected else (palette.ground, palette.edge)
         draw_plate(self.box, fill, edge, line=3 if self.selected else 1)
         box = self.x + dp(4), self.center_y - dp(4), self.width - dp(8), dp(24)
-        draw_text(self.text, box, theme.SMALL + 1, face="bold", owner=self)
+        draw_text(self.text, box, SMALL + 1, face="bold", owner=self)
         _draw_road(self.colour, self.x + dp(12), self.right - dp(12), self.center_y - dp(12))
 
 
