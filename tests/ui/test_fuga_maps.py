@@ -282,6 +282,14 @@ def photographed_town():
     return maps.Board(replace(TOWN, name="Ours", options=Options(danger=7)), picture.getvalue(), maps.new_id())
 
 
+def test_a_label_with_no_area_still_has_its_cut_out(app):
+    board, (name, x, y) = photographed_town(), TOWN.places[0]
+    maps.save(replace(board, city=replace(board.city, labels=((name, (x, y, x, y)),))))
+    tap(app, "fuga", "board", "more:map:Ours", "edit", "names")
+    app.picture()
+    assert app.has(f"name:{name}")
+
+
 def test_edits_outlive_the_renaming_of_their_map(app):
     Tracing(maps.save(photographed_town())).add_place("Zoo", (0.5, 0.02))
     tap(app, "fuga", "board", "more:map:Ours", "rename")

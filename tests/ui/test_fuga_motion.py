@@ -7,7 +7,7 @@ from companion.frontends.kivy.kit import art, motion
 from companion.games.fuga.demo import fuga_taps as taps
 from companion.games.fuga.rules.options import Options, RuleSet, Tracking
 from companion.games.fuga.rules.pieces import CRIMINALS, Action, Answer, Card, Event, Pawn
-from companion.games.fuga.screens import comic, graphics
+from companion.games.fuga.screens import effects, graphics
 from companion.games.fuga.screens.effects import TrailUpdate
 from companion.games.fuga.screens.status import Danger, SlotChange, changes
 from tests.ui.fuga_helpers import BOTH_HIDE, NAMES, POLICE_PASS, begin, line, quick, secret_is_showing  # noqa: F401
@@ -164,7 +164,7 @@ def test_only_the_apps_own_die_is_rolled(app, heard, real_die):
     hunt = line("investigate", "ginko"), line("move", "agent3", "Garden")
     begin(app, *EVA_IN_GARDEN, *hunt, real_die=real_die, options=Options(die=(1,)))
     taps.enter(app, line("fight", "agent3", target="eva", hits=1))
-    assert heard == ([("wound", 0)] if real_die else [("die", 0), ("wound", comic.ROLL_SECONDS)])
+    assert heard == ([("wound", 0)] if real_die else [("die", 0), ("wound", effects.ROLL_SECONDS)])
 
 
 def test_with_reduced_motion_nothing_moves_and_the_page_keeps_its_panel(app):
@@ -226,7 +226,7 @@ def test_every_panel_has_its_picture_and_its_sound(app):
     events += [Event(1, Action.FIGHT, criminals=(pawn,), hits=hits) for pawn, hits in product(CRIMINALS, (0, 3))]
     casts = product((Answer.TRACE, Answer.FOUND), ((D,), (E,), CRIMINALS))
     events += [Event(1, Action.INVESTIGATE, answer=answer, criminals=cast) for answer, cast in casts]
-    highlights = comic.highlights(events, taps.playing(app).view)
+    highlights = effects.highlights(events, taps.playing(app).view)
     assert {highlight.picture for highlight in highlights} == {path.stem for path in art.PICTURES.glob("comic-*")}
     assert all((sounds.FOLDER / f"{highlight.kind}.wav").is_file() for highlight in highlights)
 

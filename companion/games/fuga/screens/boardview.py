@@ -361,7 +361,7 @@ class MapView(Solid):
 
     def point_of(self, target: Target) -> Point | None:
         """Where it is in the window, if it is in view."""
-        point = self.stand(target) if isinstance(target, Pawn) else self.painter.points[target]
+        point = self.stand(target) if isinstance(target, Pawn) else self.painter.points.get(target)
         return point if point and self.collide_point(*point) else None
 
     def stand(self, target: Target) -> Point | None:

@@ -25,7 +25,7 @@ from companion.games.fuga.rules import pieces
 from companion.games.fuga.rules.pieces import Event, Pawn, Side
 from companion.games.fuga.rules.sentences import LOUD, LogEntry, entries, news
 from companion.games.fuga.rules.view import PoliceView
-from companion.games.fuga.screens import comic, graphics
+from companion.games.fuga.screens import effects, graphics
 from companion.games.fuga.screens.mapview import Cutouts
 from companion.games.fuga.screens.widgets import ComicPage, pin_pad
 from companion.games.fuga.seats import Command, FugaView, LiftCurtain, Pin
@@ -239,7 +239,7 @@ def drawn_curtain(view: PoliceView, lift: Action, back: Action | None = None, no
     )
 
 
-def _page(highlights: Sequence[comic.Highlight], told: Sequence[LogEntry], cutouts: Cutouts) -> Widget:
+def _page(highlights: Sequence[effects.Highlight], told: Sequence[LogEntry], cutouts: Cutouts) -> Widget:
     """Captions, beside or under the last two panels. They wait for a die that is rolling."""
     plates = []
     for entry in told:
@@ -251,7 +251,7 @@ def _page(highlights: Sequence[comic.Highlight], told: Sequence[LogEntry], cutou
     captions = column(space(0.01), *plates, space(0.01), gap=6)
     if not highlights:
         return captions
-    panels = [comic.ComicPanel(highlight, 0.3 * index) for index, highlight in enumerate(highlights[-2:])]
+    panels = [effects.ComicPanel(highlight, 0.3 * index) for index, highlight in enumerate(highlights[-2:])]
     if suspense := highlights[-1].suspense:
         motion.play(captions, 0.2, partial(setattr, captions, "opacity"), delay=suspense)
     return split(column(*panels, gap=0), captions)
@@ -266,7 +266,7 @@ def hand_back(game: FugaView, cutouts: Cutouts, take_over: Action) -> Widget:
     told += [entry for entry in latest if entry.kind == "danger"][-1:]
     title = _("Pass the tablet to {names}").format(names=names) if names else _("Pass the tablet to the police")
     go_on = Button(_("Show the public map"), take_over, "public", kind="main", icon="map")
-    highlights = comic.highlights((event for event in events if event.round == view.round), game)
+    highlights = effects.highlights((event for event in events if event.round == view.round), game)
     page = _page(highlights, told, cutouts)
     return ComicPage(_title(title, 48), page, sized(centred(go_on, 320), height=BUTTON), alarm=bool(highlights))
 
@@ -276,7 +276,7 @@ def answer_card(events: Sequence[Event], game: FugaView, cutouts: Cutouts, lift:
     told = [entry for event in events for entry in entries(event) if entry.kind in (*FOR_THE_CARD, "danger")]
     return ComicPage(
         sized(Text(_("Safe to show the table"), LARGE, NOIR.text, "bold"), height=28),
-        _page(comic.highlights(events, game), told, cutouts),
+        _page(effects.highlights(events, game), told, cutouts),
         row(
             centred(Button(_("Show the public map"), public, "public", icon="map"), 320),
             Text(_("Back behind the screen?"), face="bold", align="right"),

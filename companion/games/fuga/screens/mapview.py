@@ -386,12 +386,12 @@ class Cutouts:
         _name, x, y = city.by_name[place]
         wide = min(_GAPS * spacing(city.places, photo.width / photo.height) * photo.width, _SHARE * max(photo.size))
         wide *= min(max(box[2] / dp(_ROOMY), _CLOSEST), 1)
-        middle, shape = (x, y), box[2] / max(1, box[3])
+        middle, shape = (x, y), max(1, box[2]) / max(1, box[3])
         if label := dict(city.labels).get(place):  # then just the place and its name
             left, top, right, bottom = bounds([(x, y), label[:2], label[2:]])
             wide = 1.25 * max((right - left) * photo.width, (bottom - top) * photo.height * shape)
             middle = (left + right) / 2, (top + bottom) / 2
-        wide, high = min(photo.width, wide), min(photo.height, wide / shape)
+        wide, high = min(photo.width, max(1, wide)), min(photo.height, max(1, wide / shape))
         left = min(max(0, middle[0] * photo.width - wide / 2), photo.width - wide)
         low = min(max(0, (1 - middle[1]) * photo.height - high / 2), photo.height - high)
         draw_box(box, WHITE, photo.get_region(left, low, wide, high))

@@ -18,9 +18,8 @@ from companion.frontends.kivy.practice import PracticeScreen
 from companion.games.fuga.overlay import Track, overlay_of
 from companion.games.fuga.practice import OPTIONS, PracticeView, quarter, script
 from companion.games.fuga.rules.pieces import Pawn, Side
-from companion.games.fuga.screens import comic, curtain, effects, graphics
+from companion.games.fuga.screens import curtain, effects, graphics
 from companion.games.fuga.screens.boardview import BoardListener, MapView, Target
-from companion.games.fuga.screens.effects import MotionQueue
 from companion.games.fuga.screens.mapview import Cutouts
 from companion.games.fuga.screens.status import Danger, shadow_track
 from companion.games.fuga.screens.widgets import RoadKey
@@ -35,13 +34,13 @@ class ChasePractice(PracticeScreen[PracticeView], BoardListener):
         super().__init__(script, then)
         self.board = MapView(quarter())
         self.board.viewport.look(*_QUARTER)
-        self._danger, self._motions = sized(Danger(self.picture.view.public), height=68), MotionQueue()
-        self._highlight: comic.Highlight | None = None
+        self._danger, self._motions = sized(Danger(self.picture.view.public), height=68), effects.MotionQueue()
+        self._highlight: effects.Highlight | None = None
 
     def enter(self, onward: bool) -> None:
         view, updates = self.picture.view, self.picture.updates
         events = [event for update in updates for event in update.events]
-        self._highlight = comic.top_highlight(events, view)
+        self._highlight = effects.top_highlight(events, view)
         self._danger.set(view.public, self._highlight.suspense if self._highlight and onward else 0)
         if onward:
             for update in updates:
@@ -71,7 +70,9 @@ class ChasePractice(PracticeScreen[PracticeView], BoardListener):
         table = column(self.board.placed(self._paint), trails, gap=6)
         detach(self._danger)
         status = [Part(lambda: bool(self.picture.view.secrets), _whose_view), self._danger, RoadKey(OPTIONS.reach)]
-        panel = Part(lambda: self._highlight, lambda highlight: comic.ComicPanel(highlight) if highlight else Widget())
+        panel = Part(
+            lambda: self._highlight, lambda highlight: effects.ComicPanel(highlight) if highlight else Widget()
+        )
         if portrait():
             return column(table, row(column(*status, Widget()), panel, height=190))
         return row(table, sized(column(*status, panel), width=side))

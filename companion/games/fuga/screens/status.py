@@ -30,7 +30,7 @@ from companion.games.fuga.rules.naming import pawn_name
 from companion.games.fuga.rules.pieces import CRIMINALS, SECRET_ACTIONS, WOUNDS_TO_WIN, Card, Pawn
 from companion.games.fuga.rules.sentences import LOUD, LogEntry, news
 from companion.games.fuga.rules.view import PoliceView
-from companion.games.fuga.screens import comic, graphics
+from companion.games.fuga.screens import effects, graphics
 from companion.games.fuga.screens.effects import TrailUpdate, found_in
 from companion.games.fuga.screens.graphics import INK, PAPER, RED
 from companion.games.fuga.screens.mapview import CUTOUT_SHAPE, Cutouts
@@ -107,19 +107,19 @@ class News(Tappable):
         self.entries = news(view.public)[:_MOST_CAPTIONS] or [start]
         self.text = "\n".join(say(entry.text) for entry in self.entries)
         shown = any(entry.kind in LOUD for entry in self.entries[:2])
-        self._highlight = next(iter(comic.highlights(view.public.recent, view)), None) if shown else None
+        self._highlight = next(iter(effects.highlights(view.public.recent, view)), None) if shown else None
         self.redraw()
 
-    def announce(self, highlight: comic.Highlight, where: Callable[[], Box]) -> None:
+    def announce(self, highlight: effects.Highlight, where: Callable[[], Box]) -> None:
         """Shows the comic panel large at `where`, and then lets it settle here."""
         motion.finish(self)
         self.flying = True
-        comic.flash(self, highlight, where, self._picture_box, partial(self.restyle, flying=False))
+        effects.flash(self, highlight, where, self._picture_box, partial(self.restyle, flying=False))
         if highlight.rolled:
             self._told.run(0.01, delay=highlight.suspense)
 
     def _picture_box(self) -> Box | None:
-        high = self.width / comic.SHAPE
+        high = self.width / effects.PANEL_SHAPE
         return (self.x, self.top - high, self.width, high) if self._highlight and self.height > high + dp(90) else None
 
     def draw(self) -> None:
@@ -130,7 +130,7 @@ class News(Tappable):
             if self.flying:
                 draw_plate(picture, NOIR.panel, NOIR.edge)
             else:
-                comic.draw_panel(self._highlight, picture)
+                effects.draw_panel(self._highlight, picture)
         for index, entry in enumerate(self.entries[self._told.value < 1 :]):
             size = (SMALL if short() else SMALL + 1) + 2 * (index == 0)
             loud = entry.kind in LOUD
