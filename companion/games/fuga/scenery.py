@@ -1,4 +1,4 @@
-"""A city by night, inked from a map's scenery."""
+"""Paints a map's scenery as a grey picture of a city by night."""
 
 import math
 from functools import lru_cache
@@ -16,15 +16,15 @@ _LAND, _STREET, _PARK, _WATER, _COAST = 36, 24, 22, 6, 170
 def paint_city(scenery: tuple[Shape, ...]) -> Image.Image:
     random = Random(3)
     sheet = Image.new("L", (WIDTH, HEIGHT), _LAND)
-    _build(ImageDraw.Draw(sheet), (0, 0, WIDTH, HEIGHT), random, share=0.3, lightest=54)
+    _draw_roofs(ImageDraw.Draw(sheet), (0, 0, WIDTH, HEIGHT), random, share=0.3, lightest=54)
     wet = Image.new("L", sheet.size)
     for shape in scenery:
         points = [(x * WIDTH, y * HEIGHT) for x, y in shape.points]
         if shape.kind in (Terrain.DISTRICT, Terrain.PARK):
-            _lay(sheet, points, shape.kind, random)
+            _draw_land(sheet, points, shape.kind, random)
         else:
-            _flood(ImageDraw.Draw(sheet), shape, points, _COAST, 4)
-            _flood(ImageDraw.Draw(wet), shape, points, 255, 0)
+            _draw_water(ImageDraw.Draw(sheet), shape, points, _COAST, 4)
+            _draw_water(ImageDraw.Draw(wet), shape, points, 255, 0)
         if shape.kind is Terrain.PARK:
             ImageDraw.Draw(wet).polygon(points, 0)  # an island
             ImageDraw.Draw(wet).line([*points, points[0]], 0, 8)
@@ -32,14 +32,14 @@ def paint_city(scenery: tuple[Shape, ...]) -> Image.Image:
     return sheet.resize((WIDTH * 5 // 8, HEIGHT * 5 // 8), Image.Resampling.BOX)
 
 
-def _lay(sheet: Image.Image, points: list[Point], kind: Terrain, random: Random) -> None:
+def _draw_land(sheet: Image.Image, points: list[Point], kind: Terrain, random: Random) -> None:
     across, down = zip(*points, strict=True)
     left, top = int(min(across)), int(min(down))
     width, height = int(max(across)) - left + 1, int(max(down)) - top + 1
     patch = Image.new("L", (width, height), _STREET if kind is Terrain.DISTRICT else _PARK)
     draw = ImageDraw.Draw(patch)
     if kind is Terrain.DISTRICT:
-        _build(draw, (0, 0, width, height), random, share=0.94, lightest=78)
+        _draw_roofs(draw, (0, 0, width, height), random, share=0.94, lightest=78)
     else:
         for _tree in range(width * height // 620):
             x, y, radius = random.uniform(0, width), random.uniform(0, height), random.uniform(6, 12)
@@ -51,7 +51,7 @@ def _lay(sheet: Image.Image, points: list[Point], kind: Terrain, random: Random)
     ImageDraw.Draw(sheet).line([*points, points[0]], 52, 3)
 
 
-def _build(
+def _draw_roofs(
     draw: ImageDraw.ImageDraw, box: tuple[int, int, int, int], random: Random, share: float, lightest: int
 ) -> None:
     """Roofs on a slanting grid of streets, each lit on one side and casting a shadow."""
@@ -74,7 +74,7 @@ def _build(
                 draw.polygon(corners(u, v, long, wide / 2), shade)
 
 
-def _flood(draw: ImageDraw.ImageDraw, shape: Shape, points: list[Point], shade: int, bank: int) -> None:
+def _draw_water(draw: ImageDraw.ImageDraw, shape: Shape, points: list[Point], shade: int, bank: int) -> None:
     if shape.kind is Terrain.RIVER:
         draw.line(points, shade, round(shape.width * HEIGHT) + 2 * bank, joint="curve")
     else:

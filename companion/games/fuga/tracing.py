@@ -48,7 +48,7 @@ class Tracing:
     def city(self) -> CityMap:
         return self.board.city
 
-    def _keep(self, city: CityMap) -> CityMap:
+    def _store(self, city: CityMap) -> CityMap:
         """Gives the map as it was before."""
         before, board = self.city, replace(self.board, city=city)
         save_tracing(board)
@@ -56,16 +56,16 @@ class Tracing:
         return before
 
     def _change(self, city: CityMap) -> None:
-        self.done.append(self._keep(city))
+        self.done.append(self._store(city))
         self.undone.clear()
 
     def undo(self) -> None:
-        self.undone.append(self._keep(self.done[-1]))
+        self.undone.append(self._store(self.done[-1]))
         self._spots_proposed, self._roads_proposed = [], set()
         self.done.pop()
 
     def redo(self) -> None:
-        self.done.append(self._keep(self.undone[-1]))
+        self.done.append(self._store(self.undone[-1]))
         self.undone.pop()
 
     def _free_name(self, typed: str, own: str = "") -> str:

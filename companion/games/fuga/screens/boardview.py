@@ -61,7 +61,7 @@ class BoardAnimation(Drawn):
         return pawn in self._moving
 
     def send(self, pawn: Pawn, trip: Trip) -> None:
-        """A pawn that is not on the board afterwards melts away where its route ends."""
+        """A pawn that is not on the board afterwards fades out where its route ends."""
         seconds = trip.walking_seconds + SHADOW_SECONDS * (trip.was_hidden != trip.hidden)
         if seconds:
             self._play(pawn, seconds, lambda share: self._draw_trip(pawn, trip, share * seconds))
@@ -130,7 +130,7 @@ class BoardListener:
     def drop(self, target: Target, place: str | None, point: Point) -> None: ...
 
 
-_LAND = rgb("242424")  # round the inked city
+_LAND = rgb("242424")  # round the painted city
 # In dp between places: below the first, choosing a pawn zooms in until there is room for numbers, or for names.
 _CRAMPED, _ROOM_FOR_NUMBERS, _ROOM_FOR_NAMES = 36, 48, 84
 

@@ -121,7 +121,7 @@ class Winners(Revealed):
         self.detail = say(joined([self._names, self._outcome], "\n"))
 
     def draw(self) -> None:
-        self._draw_night()
+        self._draw_skyline()
         x, y, width, height = inset(self.box, dp(3))
         caption = dp(46) if self._outcome else 0
         each = (width - dp(16)) / len(self._sides)
@@ -140,7 +140,7 @@ class Winners(Revealed):
             draw_text(self._outcome, words, theme.BODY, faded(graphics.INK, seen), "bold", owner=self)
         draw_plate(self.box, CLEAR, NOIR.text, line=3)
 
-    def _draw_night(self) -> None:
+    def _draw_skyline(self) -> None:
         sky = picture(f"skyline-wide-{'alarm' if self._sides == [Side.CRIMINALS] else 'calm'}")
         scale = max(self.width / sky.width, self.height / sky.height)
         across, up = self.width / scale / sky.width / 2, self.height / scale / sky.height
@@ -148,7 +148,7 @@ class Winners(Revealed):
         draw_box(self.box, WHITE, sky, tex_coords=corners)
 
 
-class Others(Revealed):
+class Losers(Revealed):
     """A side that did not win. Criminals who lost are behind bars."""
 
     def __init__(self, start: float, view: PoliceView, side: Side) -> None:
@@ -216,7 +216,7 @@ class PawnAward(Award):
 Rematch = Callable[[Setup, Seating], object]
 
 STEP_SECONDS, _FIRST_PAUSE = 1.6, 0.7
-_LONGEST_WAKE = 60  # journeys left drawn behind the pawns
+_MOST_LEGS = 60  # journeys left drawn behind the pawns
 
 
 def _steps(legs: list[Leg]) -> list[list[Leg]]:
@@ -311,7 +311,7 @@ class PlaybackScreen(NoirScreen):
         done = self._steps[: self._shown_steps]
         legs = [leg for step in done for leg in step if leg.pawn in CRIMINALS]
         hidden = [pawn for pawn, leg in {leg.pawn: leg for leg in legs}.items() if leg.secret]
-        now, legs = done[-1] if done else [], legs[-_LONGEST_WAKE:]
+        now, legs = done[-1] if done else [], legs[-_MOST_LEGS:]
         tracks = [Track(road[:2], road.colour) for road in self._view.secret_roads]
         if self._view.layout:
             tracks += [Track(leg.places, leg.pawn if leg.secret else f"{leg.pawn} openly") for leg in legs]
@@ -362,13 +362,13 @@ class ChaseScreen(EndingScreen):
 
     def sheet(self, tall: bool) -> Widget:
         view, rounds = self._view, review.rounds(self._view)
-        losers = next((side for side in Side if view.winner and side is not view.winner), None)
-        winners, others = Winners(0.8, view), losers and sized(Others(0.2, view, losers), share=0.27)
+        beaten = next((side for side in Side if view.winner and side is not view.winner), None)
+        winners, losers = Winners(0.8, view), beaten and sized(Losers(0.2, view, beaten), share=0.27)
         chart = ChaseChart(2.2, rounds) if len(rounds) > 2 else Tally(2.2, review.tally(view))
         honours = ending.in_a_row(3.2, [partial(PawnAward, view, each) for each in review.achievements(view)])
         if tall:
-            return column(winners, others, sized(chart, share=0.85), honours, gap=8)
-        return row(sized(column(winners, honours, gap=8), share=1.42), column(others, chart, gap=8), gap=8)
+            return column(winners, losers, sized(chart, share=0.85), honours, gap=8)
+        return row(sized(column(winners, honours, gap=8), share=1.42), column(losers, chart, gap=8), gap=8)
 
     def buttons(self) -> Sequence[Widget | None]:
         again = partial(self._rematch, self._view.setup, self._seating)

@@ -223,9 +223,9 @@ class SeatPanel(BoardListener):
         self._danger.set(view.public, highlight.suspense if highlight and not covered else 0)
         self._news.set(view)
         if highlight and not covered:
-            self._news.announce(highlight, partial(self._clear_of, highlight.event))
+            self._news.announce(highlight, partial(self._free_corner, highlight.event))
 
-    def _clear_of(self, event: Event) -> Box:
+    def _free_corner(self, event: Event) -> Box:
         """The corner of the board that hides the least of where it happened."""
         x, y, width, height = inset(self.board.box, dp(18))
         wide = min(dp(560), width * 0.62, height * 0.52 * effects.PANEL_SHAPE)

@@ -194,7 +194,7 @@ class TraceScreen(NoirScreen, BoardListener):
             return self.tool, self.colour, self._doubt, self._progress is None, self._can_find()
 
         board = self._board.placed(self._paint)
-        report = Panel(Part(lambda: (self.tracing.city, self._how()), lambda _traced: self._report()))
+        report = Panel(Part(lambda: (self.tracing.city, self._instruction()), lambda _traced: self._report()))
         names = {TracingTool.PLACES: _("Places"), TracingTool.ROADS: _("Roads")}
         save = Button(_("Save and play"), None, "save", kind="main", icon="check")
         listing = Button(_("Names"), self._show_names, "names", height=None, size=SMALL + 1)
@@ -252,12 +252,12 @@ class TraceScreen(NoirScreen, BoardListener):
         fault = None if early or self._doubt or self._progress is not None else self._fault
         return scroll(
             Paragraph(joined([count_places(len(city.places)), roads], " · "), LARGE + 4, NOIR.text, "display"),
-            Paragraph(self._how(), BODY, face="bold" if self._doubt else "plain"),
+            Paragraph(self._instruction(), BODY, face="bold" if self._doubt else "plain"),
             Paragraph(fault, SMALL + 1, NOIR.warning) if fault else None,
             gap=6,
         )
 
-    def _how(self) -> Words:
+    def _instruction(self) -> Words:
         city = self.tracing.city
         if self._progress is not None:
             return _("Looking at the photo: {share} %").format(share=self._progress)
@@ -313,7 +313,7 @@ class TraceScreen(NoirScreen, BoardListener):
             self._look(lambda photo, _tell: photo.read_names(city), take)
 
     @cached_property
-    def _studied(self) -> "BoardPhoto":
+    def _board_photo(self) -> "BoardPhoto":
         from companion.games.fuga.board_photo import BoardPhoto
 
         return BoardPhoto(self._photo or b"")
@@ -337,7 +337,9 @@ class TraceScreen(NoirScreen, BoardListener):
             self.shell.refuse(refusal)
 
         tell(0)
-        self.shell.work(lambda: look(self._studied, lambda share: self.shell.soon(partial(tell, share))), done, failed)
+        self.shell.work(
+            lambda: look(self._board_photo, lambda share: self.shell.soon(partial(tell, share))), done, failed
+        )
 
     def tap_board(self, target: Target | None, point: Point) -> None:
         """On a photo, a tap adds or removes a place with a number. Any other place has its name asked for."""
