@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageStat
 
 from companion.demo.driver import Finger
 from companion.frontends.kivy.kit.drawing import Drawing, inset, overlap
@@ -243,6 +243,22 @@ def test_the_map_zooms_by_buttons_pinch_and_wheel_and_pans(app):
     Wheel((x, y)).lift()
     assert apart(app) == pytest.approx(1.25 * whole, rel=0.02)
     assert len(match.view.history) == 2
+
+
+def test_what_is_painted_slides_with_the_finger(app):
+    begin(app, *BOTH_HIDE)
+    app.tap("zoom-in")
+
+    def round_the_garden():
+        x, y = map(round, taps.where(app, "Garden"))
+        picture = app.picture()
+        return ImageStat.Stat(picture.crop((x - 30, picture.height - y - 30, x + 30, picture.height - y + 30))).mean
+
+    before, (x, y) = round_the_garden(), taps.where(app, "Garden")
+    finger = Finger((x, y))
+    finger.slide((x - 60, y - 40))
+    assert round_the_garden() == pytest.approx(before, abs=2)
+    finger.lift()
 
 
 def test_a_thousand_places_zoom_in_on_the_pawn_that_is_chosen(app):
