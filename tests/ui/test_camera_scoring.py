@@ -2,6 +2,7 @@
 
 import json
 import math
+import weakref
 import zipfile
 from dataclasses import replace
 
@@ -112,6 +113,18 @@ def test_leaving_counts_nothing(app, sheet, photograph):
     photograph(*samples.staged([BLACK, WHITE]))
     app.back()
     assert (app.shell.screen, cushions_of(sheet), camera_photos.confirmed()) == (sheet, AS_DEALT, [])
+
+
+@pytest.mark.parametrize("key", ["confirm", "back", "retake"])
+def test_a_closed_review_lets_go_of_its_photo(app, sheet, key):
+    app.tap("photo")
+    open_photo(app, samples.sample_path("pair"))
+    accept_all(app)
+    review = app.shell.screen
+    photo = weakref.ref(review._image)
+    app.tap(key)
+    app.wait(lambda: photo() is None, 5)
+    assert review not in app.shell.screens and app.has("photo-file") == (key == "retake")
 
 
 def test_with_no_camera_the_gems_are_tapped_in(app, sheet):
@@ -270,7 +283,7 @@ def test_tapping_a_cushion_that_was_given_already_marks_no_gem(app, sheet, photo
         tap_picture(app, cushion.centre)
         assert app.shell.screen is review
     assert list(review.count.cushions.values()) == found
-    assert len(review.count.ownership.owners) == len(owned)
+    assert len(review.count.owners) == len(owned)
 
 
 def test_a_table_s_photo_is_read_knowing_how_many_cushions_there_are(app, sheet, monkeypatch):

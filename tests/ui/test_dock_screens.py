@@ -4,6 +4,7 @@ from companion.devices.dock import sensors
 from companion.devices.dock.protocol import ButtonState, Knock
 from companion.devices.dock.sensors import Beam, DockSettings
 from companion.games.thieves.rules.setup import Depth
+from companion.match.seats import Undo
 from tests.dock.plugged import plugged_in, until
 from tests.ui.thieves_helpers import recorded
 
@@ -78,6 +79,20 @@ def test_the_docks_button_dismisses_its_question(app, dock):
     assert app.shows("Ada’s black cushion: what lies on it?")
     dock.sense((10, ButtonState(True)))
     assert app.has("card:0:jeweller")
+
+
+def test_the_docks_button_does_nothing_behind_a_dialog(app, dock):
+    start(app)
+    stock(dock)
+    dock.twist(1)
+    app.tap("card:0:thief", "card:1:detective", "card:2:detective")
+    dock.open(Beam(1, "south"))
+    screen = app.shell.screen
+    screen.submit(screen.seen.draft.confirm("Really?", yes="Yes", move=Undo()))
+    dock.sense((10, ButtonState(True)))
+    assert [dialog.title for dialog in app.shell.dialogs] == ["Really?"]
+    app.tap("cancel")
+    assert app.shows("Ada’s black cushion: what lies on it?")
 
 
 def test_a_calibration_is_stored(app, dock):

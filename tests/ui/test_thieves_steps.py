@@ -68,7 +68,7 @@ def test_a_cushion_in_doubt_can_be_counted_from_a_photo(guessed, monkeypatch):
     def photographed(_shell, _players, first, _fakes, done):
         done({(first, "black"): Gems(), (first, "white"): Gems(8, 2)})
 
-    monkeypatch.setattr("companion.games.thieves.screens.camera.teach.count_cushions", photographed)
+    monkeypatch.setattr("companion.games.thieves.screens.camera.review.count_cushions", photographed)
     guessed.tap("photo")
     assert (taps.view_of(guessed).players[0].black, guessed.has("checked")) == (Gems(), False)
 

@@ -4,16 +4,19 @@ import math
 import statistics
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Self
 
 import cv2
 import numpy as np
 
 from companion.core.messages import Words, _
-from companion.games.thieves.rules.gems import OWNED, Gems, gems_text
+from companion.games.thieves.camera import photos
+from companion.games.thieves.rules.gems import NO_GEMS, OWNED, Gems, gems_text
 from companion.games.thieves.rules.setup import SUPPLY
+from vision.arrays import Array
 from vision.crops import side_of
 from vision.reading import KINDS, Cushion, Doubt, Gem, Outline, Point
-from vision.track import layout
+from vision.track import layout, sight
 
 ADVICE = {
     Doubt.COVERED: _("Something is in the way. Take hands and cards off the cushion."),
@@ -40,7 +43,8 @@ def described(cushion: Cushion) -> Words:
     return _CUSHIONS[cushion.colour].format(gems=gems_text(Gems(**cushion.counts)))
 
 
-Cushions = Mapping[int, Cushion]
+Cushions = Mapping[int, Cushion]  # by number
+Counts = dict[tuple[str | None, str], Gems]  # by owner and colour
 
 
 def cushion_at(cushions: Cushions, point: Point) -> int | None:
@@ -57,50 +61,6 @@ def usual_side(cushions: Cushions) -> float | None:
     return statistics.median(side_of(one.outline) for one in cushions.values()) if cushions else None
 
 
-class Ownership:
-    def __init__(self, players: Sequence[str]) -> None:
-        self.players = list(players)
-        self.owners: dict[int, str] = {}
-        self.passed: set[str] = set()  # who is not asked again
-        self.assumed: set[int] = set()  # the cushions that the latest tap gave away without touching them
-
-    def free(self, cushions: Cushions) -> dict[int, Cushion]:
-        return {number: one for number, one in cushions.items() if one.colour in OWNED and number not in self.owners}
-
-    def held(self, name: str, colour: str, cushions: Cushions) -> list[int]:
-        """More than one is a mistake, of the camera's or of a tap."""
-        return [number for number, one in cushions.items() if (self.owners.get(number), one.colour) == (name, colour)]
-
-    def asked(self, cushions: Cushions) -> tuple[str, list[str]] | None:
-        """The next player who lacks a colour of which there is a free cushion, and the colours that they lack."""
-        free = {cushion.colour for cushion in self.free(cushions).values()}
-        for name in self.players:
-            lacking = [colour for colour in OWNED if not self.held(name, colour, cushions)]
-            if name not in self.passed and free.intersection(lacking):
-                return name, lacking
-        return None
-
-    def give(self, number: int, name: str, cushions: Cushions) -> None:
-        """Gives the cushion, with its partner if that is plain, and the last pair to the last player."""
-        partner = _partner(number, self.free(cushions) | {number: cushions[number]})
-        self.owners[number] = name
-        known = set(self.owners)
-        if partner is not None and not self.held(name, cushions[partner].colour, cushions):
-            self.owners[partner] = name
-        without = [player for player in self.players if player not in self.owners.values()]
-        free = self.free(cushions)
-        last_pair = sorted(cushion.colour for cushion in free.values()) == list(OWNED)
-        if last_pair and len(without) == 1 and not self.passed and self.asked(cushions) == (without[0], list(OWNED)):
-            self.owners |= dict.fromkeys(free, without[0])
-        self.assumed = set(self.owners) - known
-
-    def set_owner(self, number: int, name: str | None) -> None:
-        if name is None:
-            self.owners.pop(number, None)
-        else:
-            self.owners[number] = name
-
-
 def _partner(number: int, cushions: Cushions) -> int | None:
     """The cushion of the other colour that plainly lies with it."""
     whites, blacks = ([one for one in cushions.values() if one.colour == colour] for colour in ("white", "black"))
@@ -109,9 +69,6 @@ def _partner(number: int, cushions: Cushions) -> int | None:
     pairs = layout.pairs(whites, blacks, layout.plane_of(list(cushions.values()), tuple(size)), plainly=True)
     partner = (pairs | {black: white for white, black in pairs.items()}).get(cushions[number])
     return next((other for other, one in cushions.items() if one is partner), None)
-
-
-Counts = dict[tuple[str | None, str], Gems]  # by owner and colour
 
 
 # Where gems may be out of sight, a right count does not say what the picture shows.
@@ -132,35 +89,83 @@ _MORE_THAN_EXIST = {
 
 
 class PhotoCount:
-    """With no players it is a lesson: any gem may lie anywhere, and every cushion needs a look."""
+    """`first` is the player whose cushions were photographed, or None for the whole table.
+
+    With no players it is a lesson: any gem may lie anywhere, and every cushion needs a look.
+    """
 
     def __init__(
-        self,
-        cushions: Sequence[Cushion],
-        players: Sequence[str] = (),
-        first: str | None = None,
-        fakes_dealt: Mapping[str, int] | None = None,
+        self, cushions: Sequence[Cushion], players: Sequence[str] = (), first: str | None = None, fakes: Gems = NO_GEMS
     ) -> None:
-        self.cushions = dict(enumerate(cushions))
-        self.players, self.fakes_dealt = tuple(players), fakes_dealt or {}
-        self.ownership = Ownership(sorted(players, key=lambda name: name != first))
+        self.cushions, self._recognised = dict(enumerate(cushions)), tuple(cushions)
+        self.players, self.first, self._fakes = players, first, fakes
+        self.owners: dict[int, str] = {}
+        self.passed: set[str] = set()  # who is not asked again
+        self.assumed: set[int] = set()  # the cushions that the latest tap gave away without touching them
         self.looked: set[int] = set()
-        self._recognised = tuple(cushions)
-        self.first, self._next_number = first, len(cushions)
-        free = self.ownership.free(self.cushions)
-        if first is not None and len(free) <= 2:
-            self.ownership.owners = dict.fromkeys(free, first)
-        if first is not None and len(free) <= 3:
-            self.ownership.passed = set(players) - {first}  # a neighbour's cushion has strayed into the picture
+        if first is not None and len(self.free) <= 3:
+            self.passed = set(players) - {first}  # a neighbour's cushion has strayed into the picture
+        if first is not None and len(self.free) <= 2:
+            self.owners = dict.fromkeys(self.free, first)
+
+    @classmethod
+    def of(cls, frame: Array, players: Sequence[str], first: str | None, fakes: Gems) -> Self:
+        """Slow. Only a whole table's number of cushions is known: one player's photo may show a neighbour's too."""
+        expected = sight.expected(len(players)) if players and first is None else None
+        return cls(photos.recognise(frame, expected).cushions, players, first, fakes)
+
+    # Whose cushion is whose.
+
+    @property
+    def free(self) -> dict[int, Cushion]:
+        """The black and white ones that have no owner."""
+        return {n: one for n, one in self.cushions.items() if one.colour in OWNED and n not in self.owners}
+
+    def _held(self, name: str, colour: str) -> int:
+        """More than one is a mistake, of the camera's or of a tap."""
+        return sum((owner, self.cushions[number].colour) == (name, colour) for number, owner in self.owners.items())
+
+    @property
+    def asked(self) -> tuple[str, list[str]] | None:
+        """The next player who lacks a colour of which there is a free cushion, and the colours that they lack."""
+        free = {cushion.colour for cushion in self.free.values()}
+        for name in sorted(self.players, key=lambda name: name != self.first):
+            lacking = [colour for colour in OWNED if not self._held(name, colour)]
+            if name not in self.passed and free.intersection(lacking):
+                return name, lacking
+        return None
+
+    def give(self, number: int) -> bool:
+        """Gives a free cushion to whoever is asked, with its partner if that is plain. Says whether it could."""
+        if self.asked is None or number not in self.free:
+            return False
+        name, partner = self.asked[0], _partner(number, self.free)
+        self.owners[number] = name
+        known = set(self.owners)
+        if partner is not None and not self._held(name, self.cushions[partner].colour):
+            self.owners[partner] = name
+        without = [player for player in self.players if player not in self.owners.values()]
+        last_pair = sorted(cushion.colour for cushion in self.free.values()) == list(OWNED)
+        if last_pair and len(without) == 1 and not self.passed and self.asked == (without[0], list(OWNED)):
+            self.owners |= dict.fromkeys(self.free, without[0])
+        self.assumed = set(self.owners) - known
+        return True
+
+    def _find_owner(self, number: int) -> None:
+        """The player who is being photographed, or the only one who lacks a cushion of that colour."""
+        if number in self.free and (self.first or set(self.owners.values()) == set(self.players)):
+            names = [self.first] if self.first else self.players
+            lacking = [name for name in names if not self._held(name, self.cushions[number].colour)]
+            if len(lacking) == 1:
+                self.owners[number] = lacking[0]
+
+    # Corrections.
 
     @property
     def corrected(self) -> bool:
         """Whether the players have added or removed a cushion, or changed the colour or the count of one."""
         was = {number: (one.colour, one.counts) for number, one in enumerate(self._recognised)}
         return was != {number: (one.colour, one.counts) for number, one in self.cushions.items()}
-
-    def owner(self, number: int) -> str | None:
-        return self.ownership.owners.get(number)
 
     def tap(self, number: int, point: Point, kind: str, reach: float = 0) -> None:
         """Adds a gem of that kind, removes one of that kind, or makes another gem that kind."""
@@ -179,32 +184,22 @@ class PhotoCount:
     def set_colour(self, number: int, colour: str) -> None:
         self.cushions[number] = replace(self.cushions[number], colour=colour)
         if colour not in OWNED:
-            self.ownership.set_owner(number, None)
-        else:
-            self._find_owner(number)
+            self.owners.pop(number, None)
+        self._find_owner(number)
 
     def add(self, cushion: Cushion, instead_of: int | None = None) -> int:
         """A cushion that was missed, or one with a better outline than it had."""
-        number = self._next_number if instead_of is None else instead_of
-        self._next_number += 1
+        number = max([len(self._recognised), *self.cushions]) + 1 if instead_of is None else instead_of
         self.cushions[number] = cushion
         self.looked.discard(number)
         self.set_colour(number, cushion.colour)
         return number
 
-    def _find_owner(self, number: int) -> None:
-        """The player who is being photographed, or the only one who lacks a cushion of that colour."""
-        cushion = self.ownership.free(self.cushions).get(number)
-        names = (
-            [self.first] if self.first else [name for name in self.players if name in self.ownership.owners.values()]
-        )
-        lacking = [name for name in names if cushion and not self.ownership.held(name, cushion.colour, self.cushions)]
-        if len(lacking) == 1 and (self.first or len(names) == len(self.players)):
-            self.ownership.set_owner(number, lacking[0])
-
     def remove(self, number: int) -> None:
         del self.cushions[number]
-        self.ownership.set_owner(number, None)
+        self.owners.pop(number, None)
+
+    # Checks, and the result.
 
     def concern(self, number: int) -> Words:
         """What is odd about a cushion and what to do about it, if anything is."""
@@ -213,16 +208,14 @@ class PhotoCount:
         return rule or (ADVICE[cushion.doubts[0]] if cushion.doubts else "")
 
     def _doubled(self, number: int) -> Words:
-        name, colour = self.owner(number), self.cushions[number].colour
-        if name is not None and len(self.ownership.held(name, colour, self.cushions)) > 1:
-            return _TWO[colour].format(name=name)
-        return ""
+        name, colour = self.owners.get(number), self.cushions[number].colour
+        return _TWO[colour].format(name=name) if name and self._held(name, colour) > 1 else ""
 
     def _against_the_rules(self, cushion: Cushion) -> Words:
         if not self.players:
             return ""
         for kind in (kind for kind in reversed(KINDS) if cushion.counts[kind]):
-            dealt = self.fakes_dealt.get(kind, 0)
+            dealt = getattr(self._fakes, kind)
             if cushion.colour == "white" and kind == "ruby":
                 return _("There are no fake rubies, so a ruby here is not counted. Check the marks and the colour.")
             if cushion.colour == "white" and cushion.counts[kind] > dealt:
@@ -238,13 +231,13 @@ class PhotoCount:
         def needs_a_look(number: int) -> bool:
             if number in self.looked:
                 return bool(self._doubled(number))
-            return not self.players or (self.owner(number) is not None and bool(self.concern(number)))
+            return not self.players or (number in self.owners and bool(self.concern(number)))
 
         return sorted(filter(needs_a_look, self.cushions), key=lambda number: number in self.looked)
 
     def counts(self) -> Counts:
         counts: Counts = {}
-        for number, name in self.ownership.owners.items():
+        for number, name in self.owners.items():
             cushion = self.cushions[number]
             counts[name, cushion.colour] = Gems(**cushion.counts | ({"ruby": 0} if cushion.colour == "white" else {}))
         return counts

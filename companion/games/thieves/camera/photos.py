@@ -183,10 +183,13 @@ def explained(check: Check) -> Words:
     return joined([figures(check), worse or (check.help and _HELP[check.help])])
 
 
-def status(profile: Profile | None) -> tuple[Words, bool]:
-    """What a profile holds and how good it is, and whether that is bad news."""
-    if profile is None:
+def status() -> tuple[Words, bool]:
+    """What the profile holds and how good it is, or what is wrong with its file, and whether that is bad news."""
+    try:
+        taught = profile()
+    except Refusal as refusal:
+        return refusal.reason, True
+    if taught is None:
         return "", False
-    count, check = len(profile.lessons), profile.check
-    kept = ngettext("It was taught with {count} photo.", "It was taught with {count} photos.", count)
-    return joined([kept.format(count=count), figures(check) if check else None]), bool(check and not check.good)
+    kept = ngettext("It was taught with {count} photo.", "It was taught with {count} photos.", len(taught.lessons))
+    return (joined([kept, figures(taught.check)]), not taught.check.good) if taught.check else (kept, False)

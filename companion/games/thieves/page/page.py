@@ -102,10 +102,9 @@ class ThievesPage(Page[View]):
         return view.stage is Stage.COUNT and any(player.name == view.me for player in view.seated)
 
     def read_photo(self, view: View, photo: bytes, name: str, subject: str) -> Json:
-        from companion.games.thieves.page.photo import PhonePhoto  # it loads OpenCV
+        from companion.games.thieves.page.photo import read  # it loads OpenCV
 
-        read, shown = PhonePhoto.read(view, photo, name, whole_table=subject == "table")
-        self._photos[view.me] = read.draft
+        self._photos[view.me], shown = read(view, photo, name, whole_table=subject == "table")
         return shown
 
 

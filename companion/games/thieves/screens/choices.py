@@ -7,27 +7,35 @@ from typing import Any, cast
 
 from kivy.graphics.texture import Texture
 from kivy.metrics import dp
+from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.image import Image
 from kivy.uix.widget import Widget
 
-from companion.core.fields import Line
 from companion.core.messages import Words, _
 from companion.frontends.kivy.kit import motion, pieces, theme
-from companion.frontends.kivy.kit.controls import Action, Button, Tappable, Tile
-from companion.frontends.kivy.kit.drawing import Box, Picture, draw_icon, draw_texture, inset, middle_of
+from companion.frontends.kivy.kit.controls import Action, Button, Tappable, Tile, small_button
+from companion.frontends.kivy.kit.drawing import (
+    Box,
+    Drawn,
+    Picture,
+    draw_icon,
+    draw_plate,
+    draw_texture,
+    inset,
+    middle_of,
+)
 from companion.frontends.kivy.kit.layout import Panel, Part, centred, column, grid, live, portrait, row, sized
 from companion.frontends.kivy.kit.screen import GameScreen
 from companion.frontends.kivy.kit.text import Text, draw_text
-from companion.frontends.kivy.kit.theme import BUTTON, TARGET, VELVET, WHITE, Colour, say, signed
+from companion.frontends.kivy.kit.theme import BUTTON, TARGET, VELVET, WHITE, Colour, faded, say, signed
 from companion.games.thieves.actions import Photographed, SetGems
 from companion.games.thieves.exchange.offer import Counter, Offer, Photo
 from companion.games.thieves.rules.cards import ROLES, Role, role_rule
-from companion.games.thieves.rules.gems import Cushion, Gems, gems_text
+from companion.games.thieves.rules.gems import RED, Cushion, Gem, Gems, gem_name, gems_text
 from companion.games.thieves.rules.setup import Stage
 from companion.games.thieves.screens.animation import TURN_SECONDS, Animated, Animator
 from companion.games.thieves.screens.box import VIEW_SETTING, BoxDrawing, drawer_name, handling_icon
-from companion.games.thieves.screens.scores import CushionButton
-from companion.games.thieves.screens.widgets import CushionCounter, RoleCard, draw_card, draw_heap
+from companion.games.thieves.screens.widgets import INK, SHAPE, RoleCard, draw_card, draw_cushion, draw_heap
 from companion.games.thieves.views.view import View
 from companion.match.seats import CANCEL, Choice
 
@@ -46,6 +54,13 @@ _ICONS = {
     "plus": ("other-fakes",),
 }
 _QUIET = (CANCEL, "again", "later", "unknown", "not-out")
+_MOST = 199  # gems of one kind on a counter
+_PAD = 27  # with the key for more, four rows of seven
+_HOW_MANY = {
+    Gem.DIAMOND: _("How many diamonds?"),
+    Gem.SAPPHIRE: _("How many sapphires?"),
+    Gem.RUBY: _("How many rubies?"),
+}
 
 
 def icon_of(choice: Choice) -> str:
@@ -91,7 +106,7 @@ class OfferScreen(GameScreen[View]):
 
     def photo_button(self, photo: Photo, **looks: Any) -> Button:
         def take() -> None:
-            from companion.games.thieves.screens.camera.teach import count_cushions  # it loads OpenCV
+            from companion.games.thieves.screens.camera.review import count_cushions  # it loads OpenCV
 
             first = next(each.player for each in self.offer.photos if each.key == photo.key)
             names = [player.name for player in self.view.seated]
@@ -158,6 +173,13 @@ def _rows(buttons: list[Any], across: int) -> Widget | None:
     return sized(grid(buttons, min(across, len(buttons)), gap=6), share=math.ceil(len(buttons) / across))
 
 
+def _icon_tile(play: OfferScreen, choice: Choice, icon: str, side: float) -> Tile:
+    def paint(box: Box, ink: Colour) -> None:
+        draw_icon(icon, *middle_of(box), dp(side), ink)
+
+    return Tile(paint, choice.label, play.action(choice), choice.key, choice.selected)
+
+
 def _heap(gems: Gems, alarm: bool, label: Words, action: Action | None, key: str) -> Tile:
     return Tile(lambda box, ink: draw_heap(gems, inset(box, dp(4)), ink, "bell" * alarm), label, action, key)
 
@@ -176,7 +198,7 @@ def _waiting(play: OfferScreen) -> Widget:
 def _form(play: OfferScreen, above: list[Any]) -> Widget:
     """Things to set, over one row of buttons."""
     offer = play.offer
-    counters = [sized(_counter(play, each), share=len(each.kinds) + 0.5) for each in offer.counters]
+    counters = [_counter(play, each) for each in offer.counters]
     checked = {} if offer.players else offer.cushions
     toggles = [play.button(each.key, size=theme.SMALL + 1) for each in offer.toggles]
     parts = [
@@ -198,35 +220,156 @@ def button_row(play: OfferScreen) -> Widget:
     return Part(lambda: keys_of(play.offer.choices), build)
 
 
+# Cushions.
+
+
+class _Pile(Tappable):
+    """One kind of gem on a cushion. A tap adds one."""
+
+    def __init__(self, gem: Gem, ink: Colour, add: Action, key: str) -> None:
+        super().__init__(add, key)
+        self.gem, self.count, self.ink = gem, 0, ink
+
+    def draw(self) -> None:
+        x, y, width, height = self.box
+        name = dp(20) if height >= dp(100) else 0
+        side = int(min(width * 0.8, (height - name) * 0.56, dp(96)) * (0.9 if self.pressed else 1))
+        draw_texture(pieces.gem(self.gem, side), self.center_x, y + name + (height - name) * 0.7)
+        badge = self.center_x + side * 0.42, y + name + (height - name) * 0.7 - side * 0.36
+        draw_texture(pieces.mark(0, round(dp(28))), *badge)
+        draw_icon("plus", *badge, dp(16), VELVET.on_accent)
+        draw_text(str(self.count), (x, y + name, width, (height - name) * 0.42), 36, self.ink, "bold")
+        if name:
+            draw_text(gem_name(self.gem), (x, y, width, name), theme.SMALL, self.ink, owner=self)
+
+
+class _CushionCounter(Drawn, BoxLayout):
+    """A cushion on which gems are tapped in. Its keys are the counter's, with ":gem+", ":gem-" and ":gem="."""
+
+    repeats = True
+
+    def __init__(self, play: OfferScreen, counter: Counter) -> None:
+        super().__init__(padding=(dp(18), dp(22), dp(18), dp(26)), spacing=dp(4))
+        self._play, self._first = play, counter
+        for gem in counter.kinds:
+            self.add_widget(self._kind(gem, f"{counter.key}:{gem}"))
+
+    @property
+    def _now(self) -> Counter:
+        return next((each for each in self._play.offer.counters if each.key == self._first.key), self._first)
+
+    def _kind(self, gem: Gem, key: str) -> Widget:
+        def count() -> int:
+            return self._now.gems.of(gem)
+
+        pile = _Pile(gem, INK[self._first.colour], lambda: self._enter(gem, count() + 1), f"{key}+")
+        minus = small_button("", lambda: self._enter(gem, count() - 1), f"{key}-", "minus", when=count)
+        pad = Button("123", partial(self._pad, gem, 0), f"{key}=", size=theme.SMALL, height=TARGET)
+        live(pile, lambda it: it.restyle(count=count()))
+        return column(pile, sized(row(minus, pad, gap=2), 2 * TARGET + 2, TARGET), gap=2)
+
+    def _enter(self, gem: Gem, count: int) -> None:
+        if count <= _MOST:
+            self._play.submit(SetGems({self._now.cushion: self._now.gems._replace(**{gem.value: count})}))
+
+    def _pad(self, gem: Gem, first: int) -> None:
+        """A key for each number, so that any count is one tap."""
+        numbers, now = range(first, min(first + _PAD, _MOST + 1)), self._now.gems.of(gem)
+        enter = partial(self._enter, gem)
+        keys = [Button(str(n), partial(enter, n), f"pad:{n}", size=theme.LARGE, selected=n == now) for n in numbers]
+        more = Button(f"{numbers.stop}+", partial(self._pad, gem, numbers.stop), "pad:more", kind="quiet")
+        self._play.shell.dialogs.choose(_HOW_MANY[gem], [*keys, more] if numbers.stop <= _MOST else keys, columns=7)
+
+    def draw(self) -> None:
+        draw_cushion(self._first.colour, self.box)
+
+
 def _counter(play: OfferScreen, counter: Counter) -> Widget:
-    def now() -> Counter:
-        return next((each for each in play.offer.counters if each.key == counter.key), counter)
-
-    def change(gems: Gems) -> None:
-        play.submit(SetGems({now().cushion: gems}))
-
-    gems = CushionCounter(play.shell.dialogs, counter.colour, lambda: now().gems, change, counter.key, counter.kinds)
     title = sized(Text(counter.title, theme.BODY, VELVET.muted), height=28) if counter.title else None
-    return column(title, gems, gap=2)
+    return sized(column(title, _CushionCounter(play, counter), gap=2), share=len(counter.kinds) + 0.5)
 
 
-def cushion_button(play: OfferScreen, cushion: Cushion) -> Widget:
-    def follow(button: CushionButton) -> None:
-        if shown := play.offer.cushions.get(cushion):
-            unsure = cushion in play.view.sensors.unseen | play.view.sensors.unsure
-            button.restyle(gems=shown[0], detail=gems_text(shown[0]), unsure=unsure)
+class _CushionButton(Tappable, Animated):
+    def __init__(self, play: OfferScreen, cushion: Cushion) -> None:
+        self.gems, choice = play.offer.cushions[cushion]
+        super().__init__(play.action(choice), choice.key, animator=play.animator)
+        self._play, self.cushion, self.unsure = play, cushion, False
+        self.catch_up()
 
-    choice = play.offer.cushions[cushion][1]
-    return live(CushionButton(cushion, play.action(choice), choice.key, play.animator), follow)
+    def catch_up(self) -> None:
+        if shown := self._play.offer.cushions.get(self.cushion):
+            unsure = self.cushion in self._play.view.sensors.unseen | self._play.view.sensors.unsure
+            self.restyle(gems=shown[0], detail=gems_text(shown[0]), unsure=unsure)
+
+    def draw(self) -> None:
+        colour, self.spots[self.cushion] = self.cushion[1], middle_of(self.box)
+        heap = inset(self.box, dp(8), max(dp(4), self.height * 0.2))
+        draw_cushion(colour, self.box)
+        draw_heap(self.animator.gems(self.cushion, self.gems), heap, INK[colour], "help" if self.unsure else "")
 
 
 def _cushions(play: OfferScreen) -> Widget:
     named = [
-        column(sized(Text(choice.label, theme.LARGE, face="bold"), share=0.4), cushion_button(play, cushion), gap=0)
+        column(sized(Text(choice.label, theme.LARGE, face="bold"), share=0.4), _CushionButton(play, cushion), gap=0)
         for cushion, (_gems, choice) in play.offer.cushions.items()
     ]
     across = min(len(named), 3 if portrait() or len(named) <= 9 else 6)
     return centred(grid(named, across), 340 * across, 200 * math.ceil(len(named) / across))
+
+
+# The scoreboard.
+
+
+class _PlayerButton(Tappable, Animated):
+    """A player's card, name and score."""
+
+    def __init__(self, play: OfferScreen, name: str) -> None:
+        choice = play.offer.players[name]
+        super().__init__(play.action(choice), choice.key, animator=play.animator)
+        self._play, self.view, self.text = play, play.view, name
+
+    def catch_up(self) -> None:
+        self.action = self._play.action(self._play.offer.players[self.text])
+        self.restyle(view=self._play.view)
+
+    def draw(self) -> None:
+        palette, player, guessed = self.palette, self.view.player(self.text), self.text in self.view.guessed
+        if player.name == self.view.actor:
+            ink = bright = self.draw_face(selected=True)
+        else:
+            draw_plate(self.box, faded(palette.panel, 0.86), faded(palette.edge, 0.55), 8)
+            ink, bright = palette.text, palette.bright
+        x, y, width, height = inset(self.box, dp(5), dp(3))
+        side = min(height * SHAPE, width * 0.24)
+        card, light = (None, 0.4) if guessed else (player.card, 1)
+        draw_card(card, (x, y, side, height), self.animator.turned(player.name), light=light)
+        if guessed:
+            draw_icon("help", x + side / 2, self.center_y, side * 0.8, palette.text)
+        x, width, score = x + side + dp(8), width - side - dp(12), signed(self.animator.score(player))
+        stacked, room = height > dp(76), min(dp(60), width * 0.3)
+        name = (x, y + height / 2, width, height / 2) if stacked else (x, y, width - room - dp(4), height)
+        figure = (x, y, width, height / 2) if stacked else (x + width - room, y, room, height)
+        draw_text(self.text, name, theme.HEADLINE - 2, ink, "bold", "left")
+        draw_text(score, figure, theme.TITLE - 4, bright, "bold", "left" if stacked else "right")
+
+
+def scoreboard(play: OfferScreen) -> list[Widget]:
+    """A row for each player, and one for the red cushion."""
+
+    def cushion(cushion: Cushion) -> Widget:
+        def take_back(_label: Words | None) -> Widget | None:
+            """It says by how many gems a tap would change the cushion."""
+            choice = play.offer.take_backs.get(cushion)
+            return choice and sized(_icon_tile(play, choice, "undo", 20), TARGET)
+
+        latest = Part(lambda: getattr(play.offer.take_backs.get(cushion), "label", None), take_back)
+        return row(_CushionButton(play, cushion), latest, gap=0)
+
+    def player(name: str) -> Widget:
+        black, white = sized(cushion((name, "black")), share=1.2), cushion((name, "white"))
+        return row(sized(_PlayerButton(play, name), share=1.5), black, white, gap=3)
+
+    return [*map(player, play.offer.players), cushion(RED)]
 
 
 # The score sheet.
@@ -358,13 +501,6 @@ def cards(play: OfferScreen, scored: bool = False) -> Widget:
 # Twists and flips.
 
 
-def _handling(play: OfferScreen, line: Line, choice: Choice) -> Tile:
-    def paint(box: Box, ink: Colour) -> None:
-        draw_icon(handling_icon(line, play.turns), *middle_of(box), dp(26), ink)
-
-    return Tile(paint, choice.label, play.action(choice), choice.key, choice.selected)
-
-
 def handlings(play: OfferScreen, columns: int = 0) -> Widget:
     """A button for each twist and flip. Unless told, there are as many `columns` as suit the window."""
 
@@ -377,7 +513,8 @@ def handlings(play: OfferScreen, columns: int = 0) -> Widget:
             return None
         across = columns or (6 if portrait() else 3)
         offered = (*box.handlings[::2], *box.handlings[1::2]) if across == 3 else box.handlings
-        buttons = grid([_handling(play, *each) for each in offered], across, BUTTON, 4)
+        tiles = (_icon_tile(play, choice, handling_icon(line, play.turns), 26) for line, choice in offered)
+        buttons = grid(tiles, across, BUTTON, 4)
         text = _("Twist or flip?") if across == 1 else box.heading  # one column is too narrow for a sentence
         heading = sized(Text(text, theme.BODY, VELVET.bright, "bold"), height={1: 60, 2: 84, 3: 42, 6: 28}[across])
         return Panel(heading if box.heading else None, buttons, pad=6, gap=2, tight=True, edge=VELVET.accent)

@@ -22,13 +22,12 @@ from companion.devices.dock.protocol import Knock, Readings
 from companion.devices.dock.sensors import BEAMS, CORNERS, PLACE_NAMES, Beam, DockSettings, Thresholds, beam_name
 from companion.frontends import plugins
 from companion.frontends.kivy.kit import theme
-from companion.frontends.kivy.kit.controls import Button, Switch
+from companion.frontends.kivy.kit.controls import Button, Kind, Switch
 from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_icon, draw_plate, inset
 from companion.frontends.kivy.kit.layout import (
     Panel,
     Part,
     centred,
-    detach,
     live,
     only_if,
     portrait,
@@ -40,7 +39,7 @@ from companion.frontends.kivy.kit.layout import (
 )
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Paragraph, draw_text, heading
-from companion.frontends.kivy.kit.theme import BUTTON, CLEAR, TARGET, WHITE, faded, mixed
+from companion.frontends.kivy.kit.theme import BUTTON, CLEAR, WHITE, faded, mixed
 from companion.frontends.kivy.practice import sample_button
 from companion.games.thieves import actions
 from companion.games.thieves.practice import dock_sample
@@ -51,6 +50,21 @@ _OUTWARD = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
 # From the middle, where the edge of the drawing is 1.
 _PLINTH, _BEAM = 0.44, 0.145
 _PIEZO_ROW = 32  # dp
+_POLL_SECONDS, _TICK_SECONDS = 0.04, 0.5
+_CLOSING_SECONDS = 0.3  # the next screen may want the same port
+_BUTTON_CHOICES = ("wave-on", "later")  # the dock's button makes the first of these that is offered
+
+
+def connect(settings: DockSettings) -> Link:
+    link = Link(settings.port, settings.thresholds)
+    link.start()
+    return link
+
+
+def _status_text(status: Status) -> Words:
+    if status.state == "connected":
+        return _("The dock is connected on {port}.").format(port=status.port)
+    return status.advice or _("Looking for the dock…")
 
 
 class Gauges(Drawn):
@@ -139,13 +153,6 @@ _BEFORE_THE_CHECK = (
 )
 
 
-class DockSample(SensorSample):
-    caption = _("A sample: no real dock is in use")
-
-    def __init__(self) -> None:
-        super().__init__(dock_sample)
-
-
 class DockScreen(Screen):
     caption = _("Sensor dock")
 
@@ -155,19 +162,20 @@ class DockScreen(Screen):
         self.check: GuidedCheck | None = None
         self.gauges = Gauges()
         self._trouble: Words = ""
-        self._clock = Clock.schedule_interval(self._poll, POLL_SECONDS)
+        self._clock = Clock.schedule_interval(self._poll, _POLL_SECONDS)
         try:
             self.settings = sensors.load_settings()
         except Refusal as refusal:
             self.settings, self._trouble = DockSettings(), refusal.reason
-        self._reconnect()
+        self._reconnect(self.settings)
 
     def actions(self) -> list[Widget]:
-        return [only_if(lambda: not self._connected, lambda: sample_button(self, DockSample))]
+        sample = partial(SensorSample, _("A sample: no real dock is in use"), dock_sample)
+        return [only_if(lambda: not self._connected, lambda: sample_button(self, sample))]
 
     def closed(self) -> None:
         self._clock.cancel()
-        self._disconnect()
+        self._reconnect(None)
 
     def back(self) -> None:
         if self.check is None:
@@ -185,15 +193,14 @@ class DockScreen(Screen):
     def _connected(self) -> bool:
         return self._status is not None and self._status.state == "connected"
 
-    def _disconnect(self) -> None:
+    def _reconnect(self, settings: DockSettings | None) -> None:
+        """Closes the link, and opens a new one if the dock is switched on."""
         if self.link:
-            disconnect(self.link)
+            self.link.probing = False
+            self.link.stop(_CLOSING_SECONDS)
         self.link = self.gauges.readings = None
-
-    def _reconnect(self) -> None:
-        self._disconnect()
-        if self.settings.on:
-            self.link = connect(self.settings)
+        if settings and settings.on:
+            self.link = connect(settings)
             self.link.probing = True
 
     def _store(self, **changes: Any) -> None:
@@ -204,7 +211,7 @@ class DockScreen(Screen):
             sensors.save_settings(settings)
             before, self.settings, self._trouble = self.settings, settings, ""
             if (before.on, before.port) != (settings.on, settings.port):
-                self._reconnect()
+                self._reconnect(settings)
             self._set_check(None)
         except Refusal:
             self.rebuild()  # a switch that could not be stored goes back
@@ -264,11 +271,12 @@ class DockScreen(Screen):
     def _settings_panel(self) -> Widget:
         settings, status = self.settings, self._status
         about = _("The dock is a stand that you build yourself. It sees which drawer opens, and hears what falls.")
-        text = status_text(status) if status else about
+        text = _status_text(status) if status else about
         warns = self._trouble or (status and status.advice)
         calibrated = settings.thresholds != Thresholds()
         start = partial(self._set_check, GuidedCheck(settings.thresholds)) if self._connected else None
         reset = partial(self._store, thresholds=Thresholds())
+        list_ports = partial(self.shell.work, lambda: system_ports().list(), self._offer_ports)
         port = _("Port: {port}").format(port=settings.port) if settings.port else _("Port: found automatically")
         return Panel(
             Switch(_("Use the dock"), settings.on, lambda on: self._store(on=on), "dock-on"),
@@ -276,7 +284,7 @@ class DockScreen(Screen):
                 Paragraph(self._trouble or text, colour=self.palette.warning if warns else None),
                 *(Paragraph(tip, colour=self.palette.muted) for tip in (_BEFORE_THE_CHECK if start else ())),
             ),
-            Button(port, self._list_ports, "dock-port", icon="search"),
+            Button(port, list_ports, "dock-port", icon="search"),
             Button(_("Forget the calibration"), reset, "dock-reset", kind="quiet") if calibrated else None,
             Button(_("Check and calibrate"), start, "dock-start", kind="main", icon="check") if start else None,
         )
@@ -294,7 +302,7 @@ class DockScreen(Screen):
             main = Button(_("Ready"), doing(step.begin), "dock-ready", kind="main")
         else:
             main = Button(_("Nothing happens"), doing(step.give_up), "dock-nothing")
-        lost = None if self._connected or self._status is None else status_text(self._status)
+        lost = None if self._connected or self._status is None else _status_text(self._status)
         return Panel(
             heading(_PARTS[check.steps.index(step)]),
             scroll(Paragraph(lost or step.prompt, theme.HEADLINE - 4, face="bold"), *self._findings(check)),
@@ -318,9 +326,6 @@ class DockScreen(Screen):
     def _findings(self, check: GuidedCheck) -> list[Widget]:
         return [Paragraph(finding, colour=self.palette.warning) for finding in check.findings]
 
-    def _list_ports(self) -> None:
-        self.shell.work(lambda: system_ports().list(), self._offer_ports)
-
     def _offer_ports(self, ports: list[PortInfo]) -> None:
         def use(port: str | None) -> None:
             self._store(port=(port or "").strip() or None)
@@ -334,71 +339,45 @@ class DockScreen(Screen):
         self.shell.dialogs.choose(_("The dock’s port"), [option(_("Find it automatically"), None), *usb, other])
 
 
-POLL_SECONDS, _TICK = 0.04, 0.5
-_CLOSING_SECONDS = 0.3  # the next screen may want the same port
-
-
-def connect(settings: DockSettings) -> Link:
-    link = Link(settings.port, settings.thresholds)
-    link.start()
-    return link
-
-
-def disconnect(link: Link) -> None:
-    link.probing = False
-    link.stop(_CLOSING_SECONDS)
-
-
-def status_text(status: Status) -> Words:
-    if status.state == "connected":
-        return _("The dock is connected on {port}.").format(port=status.port)
-    return status.advice or _("Looking for the dock…")
-
-
 class LiveDock:
+    """Hands the dock's events to the match of the `play` screen."""
+
     def __init__(self, play: OfferScreen, settings: DockSettings) -> None:
-        self._play = play
-        self.link = connect(settings)
-        self._was_connected, self._narrow, self._ticked = False, False, 0.0
-        self._chip = Button(_("Dock"), self._explain, "dock", size=theme.SMALL)
-        self._clock = Clock.schedule_interval(self._poll, POLL_SECONDS)
+        self._play, self.link = play, connect(settings)
+        self._was_connected, self._ticked, self._shown = False, 0.0, self.chip()
+        self._clock = Clock.schedule_interval(self._poll, _POLL_SECONDS)
 
-    def chip(self, narrow: bool) -> Widget:
-        self._narrow = narrow
-        detach(self._chip)
-        return sized(live(self._chip, self._show_state), width=TARGET if narrow else 132, height=TARGET)
-
-    def _show_state(self, chip: Button) -> None:
+    def chip(self) -> tuple[Words, str, Kind]:
         state, seen = self.link.status.state, self._play.view.sensors
         if state != "connected":
-            text, icon = (_("Searching") if state == "searching" else _("No dock")), "warning"
-        elif seen.waiting and not seen.watching:
-            text, icon = _("{count} waiting").format(count=seen.waiting), "history"
-        else:
-            text, icon = (_("Blocked"), "warning") if self.link.stuck else (_("Dock"), "plug")
-        chip.set(text="" if self._narrow else text, icon=icon, kind="quiet" if icon == "plug" else "main")
+            return _("Searching") if state == "searching" else _("No dock"), "warning", "main"
+        if seen.waiting and not seen.watching:
+            return _("{count} waiting").format(count=seen.waiting), "history", "main"
+        return (_("Blocked"), "warning", "main") if self.link.stuck else (_("Dock"), "plug", "quiet")
 
     def close(self) -> None:
         self._clock.cancel()
-        disconnect(self.link)
+        self.link.stop(_CLOSING_SECONDS)
         for event in (*self.link.take(), Missed("away")):
             self._play.match.observe(event)
 
     def _poll(self, _elapsed: float) -> None:
-        connected, match = self.link.status.state == "connected", self._play.match
-        if self._play.view.sensors.watching is False and time.monotonic() - self._ticked > _TICK:
+        connected, play = self.link.status.state == "connected", self._play
+        if play.view.sensors.watching is False and time.monotonic() - self._ticked > _TICK_SECONDS:
             self._ticked = time.monotonic()  # with no pictures, nothing else tells the match the time
-            match.observe(actions.NoSight(self._ticked))
+            play.match.observe(actions.NoSight(self._ticked))
         for event in (*self.link.take(), *[Missed("away")] * (self._was_connected and not connected)):
-            match.observe(event)
-            if isinstance(event, Pressed) and (keys := self._play.offer.by_key.keys() & {"wave-on", "later"}):
-                self._play.choose(max(keys))
+            play.match.observe(event)
+            if isinstance(event, Pressed) and (key := next(filter(play.offer.move_of, _BUTTON_CHOICES), None)):
+                play.shell.attempt(partial(play.choose, key))  # a refusal must not lose the events after it
         self._was_connected = connected
-        self._show_state(self._chip)
+        if self.chip() != self._shown:
+            self._shown = self.chip()
+            play.update()
 
-    def _explain(self) -> None:
+    def menu(self) -> None:
         shell = self._play.shell
-        sentences = [status_text(self.link.status)]
+        sentences = [_status_text(self.link.status)]
         if self.link.status.state != "connected":
             sentences.append(_("Play on by tapping. The dock joins in again by itself."))
         elif stuck := sorted(self.link.stuck):

@@ -37,13 +37,13 @@ from companion.games.thieves import GAME
 from companion.games.thieves.exchange.cushions import CLOSE
 from companion.games.thieves.exchange.offer import BoxOffer, handling_key
 from companion.games.thieves.rules.box import Position
-from companion.games.thieves.rules.cards import Role, role_rule
-from companion.games.thieves.rules.gems import RED, Cushion
+from companion.games.thieves.rules.cards import role_rule
 from companion.games.thieves.rules.setup import Stage
-from companion.games.thieves.screens import choices, scores
+from companion.games.thieves.screens import choices
 from companion.games.thieves.screens.box import VIEW_SETTING, BoxDrawing, sitting
 from companion.games.thieves.screens.choices import OfferScreen, keys_of
 from companion.games.thieves.screens.podium import PodiumScreen
+from companion.games.thieves.screens.widgets import Roster, role_order
 from companion.games.thieves.views.view import Announced, View
 from companion.match.match import Match
 from companion.match.seats import CANCEL, Choice, Redo, Undo, Update
@@ -52,6 +52,7 @@ SILENT = "voice_off"  # the settings' key
 
 _LINGERS = 8.0  # seconds after the last tap, for which a cushion on the scoreboard stays open
 # In dp.
+_CHIP_WIDTHS = {"dock": 132, "camera": 140}
 _CARD_ROW, _STEP, _UPRIGHT_STEP = 51, 98, 88  # at the least
 _TALLEST_BOX, _BELOW_THE_BOX = 470, 403  # eight rows of cards take no less
 
@@ -63,7 +64,7 @@ class PlayScreen(OfferScreen):
         super().__init__(match)
         self.shared_by = match.seats[1:]
         self.aim = aim
-        self.sensors: dict[str, Any] = {}  # each with a `chip` for the bar
+        self.sensors: dict[str, Any] = {}  # each has a `chip` for the bar, a `menu` behind it, and `close`
         self._attached = False
 
     def changed(self, update: Update[View]) -> None:
@@ -196,13 +197,12 @@ class PlayScreen(OfferScreen):
 
         # What a camera has entered is named, since nobody has tapped it.
         named = self.view.setup.hands_free and Window.width >= dp(760)
-        narrow = Window.width < dp(900)  # then a sensor's chip is only its icon
         take_back, bring_back = partial(self.submit, Undo()), partial(self.submit, Redo())
         undo = Button(_("Undo"), None, "undo", icon="undo", fit=not named, size=18 - named, height=TARGET, repeats=True)
         return row(
             small_button("", self.back, "back", "back", kind="quiet"),
             Text(self.title, theme.LARGE + 2, self.palette.bright, "display", "left"),
-            *(Part(partial(self.sensors.get, name), lambda it: it and it.chip(narrow)) for name in ("dock", "camera")),
+            *(Part(partial(self.sensors.get, key), partial(_chip, key)) for key in _CHIP_WIDTHS),
             # On this side, its coming does not move Undo from under a finger.
             only_if(lambda: self.view.rewound or self.seen.redo, redo),
             live(sized(undo, width=300 - 60 * portrait()) if named else undo, follow),
@@ -214,7 +214,7 @@ class PlayScreen(OfferScreen):
     def _offer_menu(self, title: Words, own: list[tuple[str, str, Words, Action]], offered: tuple[Choice, ...]) -> None:
         entries = [*own, *((each.key, choices.icon_of(each), each.label, self.action(each)) for each in offered)]
         buttons = [Button(label, action, key, icon=icon, size=17, height=60) for key, icon, label, action in entries]
-        role: Role | None = self.view.role
+        role = self.view.role
         rule = role_rule(role) if role else _("The table is always right. Tell the app what differs.")
         self.shell.dialogs.choose(title, buttons, "" if own else rule, columns=2)
 
@@ -295,10 +295,10 @@ class PlayScreen(OfferScreen):
     def _order_or_panel(self, order: bool) -> Widget:
         if not order:
             return choices.panel(self)
-        return Part(lambda: (self.offer.order, self.view.actor), lambda shown: scores.order(*shown, self.animator))
+        return Part(lambda: (self.offer.order, self.view.actor), lambda shown: role_order(*shown, self.animator))
 
     def _roster(self, columns: int = 1) -> Widget:
-        roster = live(scores.Roster(self.view, columns, self.animator), lambda it: it.show(self.view))
+        roster = live(Roster(self.view, columns, self.animator), lambda it: it.restyle(view=self.view))
         return roster if columns > 1 else sized(roster, width=_flank_width())
 
     def _box(self) -> BoxDrawing:
@@ -334,30 +334,24 @@ class PlayScreen(OfferScreen):
         return _beside_box(box, row(step, choices.cards(self, scored=True), gap=4))
 
     def _with_scoreboard(self, rest: Widget) -> Widget:
-        def cushion(cushion: Cushion) -> Widget:
-            def take_back(label: Words | None) -> Widget | None:
-                choice = self.offer.take_backs.get(cushion)
-                return choice and scores.take_back(choice.label, self.action(choice), choice.key)
-
-            latest = Part(lambda: getattr(self.offer.take_backs.get(cushion), "label", None), take_back)
-            return row(choices.cushion_button(self, cushion), latest, gap=0)
-
-        def player(name: str) -> Widget:
-            def follow(button: scores.PlayerButton) -> None:
-                button.action = self.action(self.offer.players[name])
-                button.restyle(view=self.view)
-
-            card = live(scores.PlayerButton(self.view, name, self.offer.players[name].key, self.animator), follow)
-            black, white = sized(cushion((name, "black")), share=1.2), cushion((name, "white"))
-            return row(sized(card, share=1.5), black, white, gap=3)
-
         if len(self.offer.cards) > 1:  # everybody's, to be tapped
             if len(self.offer.cards) > 5:  # beside the scoreboard they would be tiny
                 return rest
             rest = sized(column(rest), share=1.7)
-        rows = [*map(player, self.offer.players), cushion(RED)]
+        rows = choices.scoreboard(self)
         board = centred(column(*rows, gap=0 if short() or portrait() else 4), height=104 * len(rows))
         return split(rest, sized(board, height=min(96 * len(rows), TARGET * 9)) if portrait() else board)
+
+
+def _chip(key: str, sensor: Any) -> Widget | None:
+    def follow(chip: Button) -> None:
+        text, icon, kind = sensor.chip()
+        chip.set(text="" if narrow else text, icon=icon, kind=kind)
+
+    if sensor is None:
+        return None
+    narrow, chip = Window.width < dp(900), Button("", sensor.menu, key, size=theme.SMALL, height=TARGET)
+    return sized(live(chip, follow), width=TARGET if narrow else _CHIP_WIDTHS[key])
 
 
 # The box's room is the same at every stage, for any number of players.

@@ -9,7 +9,7 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from companion.core.fields import Line
-from companion.core.messages import Words, _, joined
+from companion.core.messages import Message, Words, _, joined
 from companion.frontends.kivy import sounds
 from companion.frontends.kivy.kit import art, motion, pieces, theme
 from companion.frontends.kivy.kit.art import Point
@@ -47,11 +47,9 @@ from companion.games.thieves.practice import SHOWN, Illustration, SampleFrame, S
 from companion.games.thieves.rules.box import LEVELS, Box, Compartment, Position, Side, drawer_at
 from companion.games.thieves.rules.cards import ROLES, Role
 from companion.games.thieves.rules.gems import FAKES, POINTS, Gem, Gems
-from companion.games.thieves.screens import animation, scores
-from companion.games.thieves.screens.animation import Animator
+from companion.games.thieves.screens.animation import Animator, sound_handlings
 from companion.games.thieves.screens.box import BoxDrawing
-from companion.games.thieves.screens.scores import Roster
-from companion.games.thieves.screens.widgets import INK, RoleCard, draw_cushion
+from companion.games.thieves.screens.widgets import INK, RoleCard, Roster, draw_cushion, role_order
 from companion.games.thieves.views.view import GemsFell, Handled
 from companion.match.practice import Script
 
@@ -272,7 +270,7 @@ class BoxPractice(PracticeScreen[Illustration]):
     def _show(self, shot: Shot) -> None:
         self._shot = shot
         self._cutaway.show(shot.box, shot.opened, shot.right_out)
-        self._roster.show(shot.view)
+        self._roster.restyle(view=shot.view)
 
     def _play(self, shots: Sequence[Shot]) -> None:
         """The drawer or the box moves first, and only then do the gems."""
@@ -280,7 +278,7 @@ class BoxPractice(PracticeScreen[Illustration]):
 
         def handle() -> None:
             if line := next((event.line for event in shot.events if isinstance(event, Handled)), None):
-                animation.sound_handlings(settings, [line], 0.4)
+                sound_handlings(settings, [line], 0.4)
                 self._cutaway.handle(line, shot.box, follow)
             else:
                 follow()
@@ -328,9 +326,9 @@ def _card(played: tuple[str | None, Role | None]) -> Widget:
 class SensorSample(SampleScreen[SampleFrame]):
     """The `sensor`'s side is the box, unless a subclass has another."""
 
-    def __init__(self, script: Callable[[], Script[SampleFrame]]) -> None:
+    def __init__(self, caption: Message, script: Callable[[], Script[SampleFrame]]) -> None:
         super().__init__(script)
-        self._box = BoxDrawing(mirrors=False)
+        self.caption, self._box = caption, BoxDrawing(mirrors=False)
         self._animator = Animator(self, self._box)
 
     def sensor(self) -> Widget | None:
@@ -350,8 +348,8 @@ class SensorSample(SampleScreen[SampleFrame]):
             view, offer = self.picture.view, self.picture.offer
             return view.question.text if view.question else joined([offer.prompt, *offer.story], "\n")
 
-        roster = live(scores.Roster(self.picture.view, 1, self._animator), lambda it: it.show(self.picture.view))
-        order = Part(lambda: self.picture.view.order, lambda turns: scores.order(turns, None, self._animator))
+        roster = live(Roster(self.picture.view, 1, self._animator), lambda it: it.restyle(view=self.picture.view))
+        order = Part(lambda: self.picture.view.order, lambda turns: role_order(turns, None, self._animator))
         table = row(sized(roster, width=200), order)
         app = column(sized(Text(said, theme.BODY + 1, face="bold"), height=76), table)
         return split(self.sensor(), sized(Panel(self.captioned(_("What the app shows"), app)), share=1.6), gap=16)

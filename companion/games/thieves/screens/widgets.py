@@ -1,45 +1,40 @@
-"""Heaps of gems and role cards: drawn at any size, counted by taps, and offered as choices."""
+"""Cushions, heaps of gems and role cards at any size, and the lists of them: the players, and the round's order."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from typing import Self
 
 from kivy.graphics.texture import Texture
 from kivy.metrics import dp
-from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.widget import Widget
 from PIL import Image
 
 from companion.core.messages import _
 from companion.frontends.kivy.kit import art, motion, pieces, theme
-from companion.frontends.kivy.kit.controls import Action, Button, Tappable, small_button
-from companion.frontends.kivy.kit.dialogs import Dialogs
 from companion.frontends.kivy.kit.drawing import (
     Box,
     Drawn,
     draw_box,
     draw_icon,
+    draw_plate,
     draw_texture,
+    inset,
     largest_in,
     middle_of,
     transformed,
 )
-from companion.frontends.kivy.kit.layout import column, live, row, sized
+from companion.frontends.kivy.kit.layout import centred, column
 from companion.frontends.kivy.kit.text import draw_text, text_width
-from companion.frontends.kivy.kit.theme import CLEAR, TARGET, VELVET, WHITE, Colour, faded, rgb, say
+from companion.frontends.kivy.kit.theme import CLEAR, VELVET, WHITE, Colour, faded, rgb, say, signed
 from companion.games.thieves.rules.cards import Role, role_name
-from companion.games.thieves.rules.gems import NO_GEMS, ONE, Gem, Gems, gem_name
+from companion.games.thieves.rules.gems import RED, Cushion, Gems
 from companion.games.thieves.screens.animation import ACTOR, TURN_SECONDS, Animated, Animator
+from companion.games.thieves.views.view import PlayerView, RoleTurn, View
 
-MOST = 199
-_PAD = 27  # with the key for more, four rows of seven
-_HOW_MANY = {
-    Gem.DIAMOND: _("How many diamonds?"),
-    Gem.SAPPHIRE: _("How many sapphires?"),
-    Gem.RUBY: _("How many rubies?"),
-}
 INK = {"black": VELVET.text, "white": rgb("1e1a12"), "red": VELVET.text}
+SHAPE = 5 / 7  # a card's width over its height
+_FACE = 0.6  # how far up a portrait its face is
 
 
 def draw_cushion(colour: str, box: Box) -> None:
@@ -59,76 +54,6 @@ def draw_heap(gems: Gems, box: Box, ink: Colour, sign: str = "") -> None:
         x += side * 1.9
     if sign:
         draw_icon(sign, x + side * 0.6, y + height / 2, side * 0.8, ink)
-
-
-class _Pile(Tappable):
-    """One kind of gem on a cushion. A tap adds one."""
-
-    def __init__(self, gem: Gem, ink: Colour, add: Action, key: str) -> None:
-        super().__init__(add, key)
-        self.gem, self.count, self.ink = gem, 0, ink
-
-    def draw(self) -> None:
-        x, y, width, height = self.box
-        name = dp(20) if height >= dp(100) else 0
-        side = int(min(width * 0.8, (height - name) * 0.56, dp(96)) * (0.9 if self.pressed else 1))
-        draw_texture(pieces.gem(self.gem, side), self.center_x, y + name + (height - name) * 0.7)
-        badge = self.center_x + side * 0.42, y + name + (height - name) * 0.7 - side * 0.36
-        draw_texture(pieces.mark(0, round(dp(28))), *badge)
-        draw_icon("plus", *badge, dp(16), VELVET.on_accent)
-        draw_text(str(self.count), (x, y + name, width, (height - name) * 0.42), 36, self.ink, "bold")
-        if name:
-            draw_text(gem_name(self.gem), (x, y, width, name), theme.SMALL, self.ink, owner=self)
-
-
-class CushionCounter(Drawn, BoxLayout):
-    """A cushion on which gems are tapped in. Its keys are "key:gem+", "key:gem-" and "key:gem="."""
-
-    repeats = True
-
-    def __init__(
-        self,
-        dialogs: Dialogs,
-        colour: str,
-        gems: Callable[[], Gems],
-        change: Callable[[Gems], object],
-        key: str,
-        kinds: Sequence[Gem],
-    ) -> None:
-        super().__init__(padding=(dp(18), dp(22), dp(18), dp(26)), spacing=dp(4))
-        self.colour, self._gems, self._change, self._dialogs = colour, gems, change, dialogs
-        for gem in kinds:
-            self.add_widget(self._kind(gem, f"{key}:{gem}"))
-
-    def _kind(self, gem: Gem, key: str) -> Widget:
-        def step(by: Gems) -> None:
-            if (gems := self._gems().plus(by)).of(gem) <= MOST:
-                self._change(gems)
-
-        pile = _Pile(gem, INK[self.colour], partial(step, ONE[gem]), f"{key}+")
-        fewer = partial(step, NO_GEMS.minus(ONE[gem]))
-        minus = small_button("", fewer, f"{key}-", "minus", when=lambda: self._gems().of(gem))
-        pad = Button("123", partial(self._pad, gem, 0), f"{key}=", size=theme.SMALL, height=TARGET)
-        live(pile, lambda it: it.restyle(count=self._gems().of(gem)))
-        return column(pile, sized(row(minus, pad, gap=2), 2 * TARGET + 2, TARGET), gap=2)
-
-    def _pad(self, gem: Gem, first: int) -> None:
-        """A key for each number, so that any count is one tap."""
-
-        def enter(count: int) -> None:
-            self._change(self._gems()._replace(**{gem.value: count}))
-
-        numbers, now = range(first, min(first + _PAD, MOST + 1)), self._gems().of(gem)
-        keys = [Button(str(n), partial(enter, n), f"pad:{n}", size=theme.LARGE, selected=n == now) for n in numbers]
-        more = Button(f"{numbers.stop}+", partial(self._pad, gem, numbers.stop), "pad:more", kind="quiet")
-        self._dialogs.choose(_HOW_MANY[gem], [*keys, more] if numbers.stop <= MOST else keys, columns=7)
-
-    def draw(self) -> None:
-        draw_cushion(self.colour, self.box)
-
-
-SHAPE = 5 / 7  # a card's width over its height
-_FACE = 0.6  # how far up a portrait its face is
 
 
 def draw_card(
@@ -209,3 +134,92 @@ class RoleCard(Animated):
     def draw(self) -> None:
         card, turned = largest_in(self.box, SHAPE), min(self._turned.value, self.animator.turned(ACTOR))
         draw_card(self.role, card, turned, named=card[2] >= dp(90), owner=self)
+
+
+class Roster(Animated):
+    """Everybody's cushions and scores, small enough to stand beside the box."""
+
+    def __init__(self, view: View, columns: int, animator: Animator) -> None:
+        super().__init__(animator)
+        self.view, self.columns = view, columns
+
+    def draw(self) -> None:
+        seated = [(seat, player) for seat, player in enumerate(self.view.players) if not player.left]
+        rows, gap = math.ceil((len(seated) + 1) / self.columns), dp(3)
+        width = (self.width + 2 * gap) / self.columns
+        height = min(dp(104), (self.height + gap) / rows)
+        top = self.top - (self.height + gap - rows * height) / 2
+        places = [
+            (self.x + index % self.columns * width, top - (index // self.columns + 1) * height + gap)
+            for index in range(len(seated) + 1)
+        ]
+        for (seat, player), (x, y) in zip(seated, places, strict=False):
+            box = x, y, width - 2 * gap, height - gap
+            self.keep(seat, (box, self._looks(player)), partial(self._draw_player, seat, player, box))
+        red = (*places[-1], width - 2 * gap, height - gap)
+        if not self._draw_cushion(RED, self.view.red, red, dp(20)):
+            draw_text(_("The red cushion is empty"), inset(red, dp(12), dp(4)), theme.SMALL, owner=self)
+
+    def _looks(self, player: PlayerView) -> tuple[object, ...]:
+        view, animator, name = self.view, self.animator, player.name
+        heaps = animator.gems((name, "black"), player.black), animator.gems((name, "white"), player.white)
+        standing = name == view.actor, view.uncounted == (name, "black"), bool(view.round), view.over
+        return player, heaps, animator.score(player), animator.turned(name), standing
+
+    def _draw_player(self, seat: int, player: PlayerView, box: Box) -> None:
+        palette, acting = self.palette, player.name == self.view.actor
+        edge = palette.accent if acting else faded(palette.edge, 0.4)
+        draw_plate(box, palette.raised if acting else faded(palette.panel, 0.86), edge, 8, line=2 if acting else 1)
+        x, y, width, height = inset(box, dp(5), max(2, (box[3] - dp(40)) / 10))
+        if width > dp(200) and (player.card or (self.view.round and not self.view.over)):
+            card = min(height * SHAPE, width * 0.2)
+            draw_card(player.card, (x, y, card, height), self.animator.turned(player.name))
+            x, width = x + card + dp(4), width - card - dp(4)
+        line = min(dp(30), height * 0.46)
+        middle, side = y + height - line / 2, min(line, dp(22))
+        draw_texture(pieces.mark(seat, int(side * 0.8)), x + side / 2, middle)
+        right, score = x + width - dp(38), signed(self.animator.score(player))
+        draw_text(score, (right, middle - line / 2, dp(36), line), 22, palette.bright, "bold", "right")
+        if player.alarm:
+            right -= side + dp(2)
+            draw_icon("bell", right + side / 2, middle, side * 0.92, palette.muted)
+        name = (x + side + dp(4), middle - line / 2, right - x - side - dp(6), line)
+        draw_text(player.name, name, theme.BODY + 1, face="bold", align="left")
+        self._draw_cushion((player.name, "black"), player.black, (x, y, width * 0.56, height - line), dp(6))
+        white = (x + width * 0.57, y, width * 0.43, height - line)
+        self._draw_cushion((player.name, "white"), player.white, white, dp(6))
+
+    def _draw_cushion(self, cushion: Cushion, counted: Gems, box: Box, margin: float) -> bool:
+        """Says whether anything lies on it."""
+        gems, sign = self.animator.gems(cushion, counted), "help" if cushion == self.view.uncounted else ""
+        self.spots[cushion] = middle_of(box)
+        draw_cushion(cushion[1], box)
+        draw_heap(gems, inset(box, margin, max(dp(3), box[3] * 0.21)), INK[cushion[1]], sign)
+        return bool(gems or sign)
+
+
+class _RolePlate(Animated):
+    def __init__(self, number: int, turn: RoleTurn, playing: bool, animator: Animator) -> None:
+        super().__init__(animator)
+        self.number, self.turn, self.playing, self.text, self.detail = number, turn, playing, turn.title, turn.rule
+
+    def draw(self) -> None:
+        palette, names = self.palette, self.turn.names
+        if self.playing:
+            draw_plate(self.box, palette.raised, palette.accent, 8, line=3)
+        else:
+            draw_plate(self.box, faded(palette.panel, 0.86 if names else 0.45), faded(palette.edge, 0.55), 8)
+        x, y, width, height = inset(self.box, dp(6), min(dp(6), self.height * 0.04))
+        draw_text(str(self.number), (x, y, dp(26), height), theme.HEADLINE, palette.bright, "display")
+        side, turned = min(height * SHAPE, width * 0.16), self.animator.turned(names[0]) if names else 1
+        draw_card(self.turn.role, (x + dp(30), y, side, height), turned, light=1 if names else 0.75)
+        x, width = x + side + dp(40), width - side - dp(42)
+        head = min(height * (0.45 if names else 0.38), height - dp(29))  # the longest rule takes two lines
+        ink, soft = (palette.bright, palette.text) if names else (palette.text, palette.muted)
+        draw_text(self.text, (x, y + height - head, width, head), theme.HEADLINE, ink, "bold", "left")
+        draw_text(self.detail, (x, y, width, height - head), theme.BODY + 2, soft, align="left", owner=self)
+
+
+def role_order(turns: Sequence[RoleTurn], playing: str | None, animator: Animator) -> Widget:
+    plates = [_RolePlate(number, turn, playing in turn.names, animator) for number, turn in enumerate(turns, 1)]
+    return centred(column(*plates, gap=4), 1000, 124 * len(plates))

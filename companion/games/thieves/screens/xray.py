@@ -34,7 +34,7 @@ from companion.games.thieves.rules.gems import Gems
 from companion.games.thieves.screens.animation import Animator, sound_handlings
 from companion.games.thieves.screens.box import VIEW_SETTING, BoxDrawing, fill_facet, frame_facet, sitting
 from companion.games.thieves.screens.box_solid import Facet, Point, Viewpoint
-from companion.games.thieves.screens.scores import Roster
+from companion.games.thieves.screens.widgets import Roster
 from companion.games.thieves.views.view import Highlight, View, XrayFrame
 
 _LOOKING_SECONDS, _READING_SECONDS = 0.9, 1.6
@@ -251,7 +251,7 @@ class XrayScreen(Screen):
         self._animator.finish()
         self._box.ringed = [frame.opened] if frame.opened and not self._playing else []
         self._box.show(frame.box, handlings, frame.opened if self._playing else None)
-        self._roster.show(self._before() if self._playing else frame.cushions)
+        self._roster.restyle(view=self._before() if self._playing else frame.cushions)
         self._scrubber.restyle(at=self.at)
         self.update()
 
@@ -279,7 +279,7 @@ class XrayScreen(Screen):
     def _act(self) -> None:
         frame = self.frames[self.at]
         self._box.show(frame.left, opened=frame.opened)
-        self._roster.show(frame.cushions)
+        self._roster.restyle(view=frame.cushions)
         self._animator.play(self._before(), frame.cushions, frame.events)
         motion.after(self, _READING_SECONDS * (2 if frame.highlights else 1), self._next)
 

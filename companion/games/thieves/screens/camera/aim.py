@@ -13,7 +13,7 @@ from kivy.uix.widget import Widget
 from companion.core.errors import Malformed, Refusal
 from companion.core.messages import Words, _, joined
 from companion.frontends.kivy.camera.picture import PictureView, ViewfinderScreen
-from companion.frontends.kivy.kit import pieces, theme
+from companion.frontends.kivy.kit import pieces
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Action, Button
 from companion.frontends.kivy.kit.drawing import Drawn, draw_icon, draw_plate
@@ -26,7 +26,8 @@ from companion.games.thieves.camera.aiming import Problem, Remedy
 from companion.games.thieves.camera.count import cushion_at
 from companion.games.thieves.rules.cards import ROLES, role_name
 from companion.games.thieves.rules.gems import OWNED, Gems
-from companion.games.thieves.screens.camera import marks, teach
+from companion.games.thieves.screens.camera import marks
+from companion.games.thieves.screens.camera.setup import learn_from_whites
 from companion.games.thieves.screens.widgets import draw_card
 from vision.arrays import Array
 from vision.reading import Cushion, Reading
@@ -41,6 +42,8 @@ _ARROWS = {Remedy.BACK: ("back", 7, 38), Remedy.CLOSER: ("next", 37, 44), Remedy
 
 
 class Sketch(Drawn):
+    """How to stand the phone, and what to change."""
+
     def __init__(self, remedy: Remedy) -> None:
         self.remedy = remedy
         super().__init__()
@@ -98,6 +101,7 @@ class AimScreen(ViewfinderScreen):
     """
 
     in_game = True
+    caption = _("Aim the camera")
 
     def __init__(
         self,
@@ -119,9 +123,6 @@ class AimScreen(ViewfinderScreen):
         self._clock = Clock.create_trigger(self._read, _SECONDS_A_READING, interval=True)
         self.viewfinder.overlay = self._draw_marks
 
-    def title(self) -> Words:
-        return _("Aim the camera")
-
     def guide(self) -> Guide:
         """The taps are made on the tablet, so the phone tells only of the aim."""
         owners = {id(one): self._names[seat] for (seat, _colour), one in self._places.items() if seat is not None}
@@ -135,46 +136,39 @@ class AimScreen(ViewfinderScreen):
     def body(self) -> Widget:
         def count(listing: marks.CountList) -> None:
             owned = ((seat, colour, one) for (seat, colour), one in self._places.items() if seat is not None)
-            listing.counts = {(self._names[seat], colour): Gems(**one.counts) for seat, colour, one in owned}
-            listing.redraw()
+            listing.restyle(counts={(self._names[seat], colour): Gems(**one.counts) for seat, colour, one in owned})
 
-        def sketch_or_counts(remedy: aiming.Remedy | None) -> Widget:
+        def sketch_or_counts(remedy: Remedy | None) -> Widget:
             return Sketch(remedy) if remedy else live(marks.CountList(list(self._names.values()), {}), count)
 
-        text, key = (_("Done"), "done") if self._dealt is None else (_("Start the game"), "play")
-        start = Button(text, None, key, kind="main", icon="check" if self._dealt is None else "play")
+        def buttons(offers: list[tuple[Words, Action, str]]) -> Widget:
+            return grid((Button(*each, size=16, height=TARGET) for each in offers), 3, gap=4)
+
+        def ready() -> bool:
+            return self._tapped_all and not self._problem
+
+        text, key, icon = (_("Done"), "done", "check") if self._dealt is None else (_("Start the game"), "play", "play")
         return marks.beside(
             self.viewfinder,
-            Part(self._heading, marks.headline),
-            sized(live(Text("", theme.BODY), lambda it: it.set(self._advice())), height=68 if short() else 96),
+            marks.headline(self._heading),
+            sized(Text(self._advice), height=68 if short() else 96),
             Part(lambda: problem.remedy if (problem := self._problem) else None, sketch_or_counts),
-            Part(self._offers, self._buttons),
-            live(start, lambda it: it.set(action=self._finish if self._tapped_all and not self._problem else None)),
+            sized(Part(self._offers, buttons), height=TARGET),
+            Button(text, self._finish, key, kind="main", icon=icon, when=ready),
         )
 
-    def _offers(self) -> list[str]:
-        seated, tapped = self._asked is None, len(self._taps) > 1 or (self._lesson and bool(self._cards))
+    def _offers(self) -> list[tuple[Words, Action, str]]:
+        seated, tapped = self._asked is None, len(self._taps) > 1 or (self._lesson and self._cards)
         problem = self._problem
-        offered = {
-            "undo": tapped and not self._learning,
-            "again": seated and not tapped,
-            "relearn": seated and bool(self._faces) and not (problem and problem.miscount),
-            "learn": self._tapped_all and bool(problem and problem.miscount),
-            "anyway": self._tapped_all and problem is not None and self.frame is not None,
-        }
-        return [key for key in offered if offered[key]]
-
-    def _buttons(self, keys: list[str]) -> Widget:
-        buttons: dict[str, tuple[Words, Action]] = {
-            "undo": (_("Undo"), self._take_back),
-            "again": (_("Start again"), partial(self._set, {})),
-            "relearn": (_("Other cards"), self._forget_cards),
-            "learn": (_("Teach it"), self._teach),
-            "anyway": (_("Go on anyway"), self._finish),
-        }
-        return sized(
-            grid((Button(*buttons[key], key, size=16, height=TARGET) for key in keys), 3, gap=4), height=TARGET
+        miscount = problem and problem.miscount
+        offers = (
+            (_("Undo"), self._take_back, "undo", tapped and not self._learning),
+            (_("Start again"), self._start_again, "again", seated and not tapped),
+            (_("Other cards"), self._forget_cards, "relearn", seated and self._faces and not miscount),
+            (_("Teach it"), self._teach, "learn", self._tapped_all and miscount),
+            (_("Go on anyway"), self._finish, "anyway", self._tapped_all and problem and self.frame is not None),
         )
+        return [(text, action, key) for text, action, key, offered in offers if offered]
 
     def shown(self) -> None:
         super().shown()
@@ -229,7 +223,7 @@ class AimScreen(ViewfinderScreen):
 
     @property
     def _asked(self) -> int | None:
-        return next((seat for seat in self._names if (seat, "white") not in self._taps[-1]), None)
+        return next((seat for seat in self._names if (seat, "white") not in self._points), None)
 
     @property
     def _lesson(self) -> bool:
@@ -300,7 +294,7 @@ class AimScreen(ViewfinderScreen):
         elif any(math.dist(point, taken) < near for taken in self._points.values()):
             self.shell.toast(_("That one has been tapped already."))
         else:
-            self._set({**self._taps[-1], (seat, "white"): point})
+            self._set({**self._points, (seat, "white"): point})
 
     def _ask_owner(self, under: Cushion | None, point: Point) -> None:
         """Where none was found, it is a black one: the white ones have been tapped."""
@@ -308,7 +302,7 @@ class AimScreen(ViewfinderScreen):
         owner, colour = old or (None, under.colour if under else "black")
 
         def give(seat: int) -> None:
-            points, theirs = dict(self._taps[-1]), self._places.get((seat, colour))
+            points, theirs = dict(self._points), self._places.get((seat, colour))
             if old and theirs:  # they swap
                 points[old] = theirs.centre
             elif old:
@@ -324,7 +318,7 @@ class AimScreen(ViewfinderScreen):
     def _teach(self) -> None:
         whites = [one for (_seat, colour), one in self._places.items() if colour == "white"]
         if self.frame is not None and self._dealt:
-            teach.from_whites(self.shell, self.frame.image, whites, self._dealt, self.update)
+            learn_from_whites(self.shell, self.frame.image, whites, self._dealt, self.update)
 
     def _card(self, point: Point, image: Array) -> None:
         if any(math.dist(point, taken) < _SAME_SPOT * image.shape[1] for taken in self._cards):
@@ -353,6 +347,9 @@ class AimScreen(ViewfinderScreen):
     def _forget_cards(self) -> None:
         self._faces, self._cards, self._learning = [], [], False
         self._refresh()
+
+    def _start_again(self) -> None:
+        self._set({})
 
     def _take_back(self) -> None:
         (self._cards if self._cards and self._lesson else self._taps).pop()

@@ -5,14 +5,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from kivy.uix.widget import Widget
-
 from companion.core.messages import Words, _, joined
 from companion.frontends.kivy.camera.source import camera, choose_camera
-from companion.frontends.kivy.kit import theme
-from companion.frontends.kivy.kit.controls import Button
-from companion.frontends.kivy.kit.layout import detach, live, sized
-from companion.frontends.kivy.kit.theme import TARGET
+from companion.frontends.kivy.kit.controls import Button, Kind
 from companion.frontends.web.camera import WATCHING
 from companion.games.thieves.actions import CushionsPlaced, NoSight
 from companion.games.thieves.camera.live import TableWatch, placed, stored_points
@@ -23,6 +18,9 @@ from vision.track.deck import Face
 from vision.track.layout import Points
 from vision.track.sight import Sight
 
+# By whether the match is watching.
+_CHIPS = {True: (_("Watching"), "eye"), False: (_("No picture"), "warning"), None: (_("Starting"), "camera")}
+
 
 def _latest() -> Array | None:
     frame = camera.frame
@@ -30,14 +28,13 @@ def _latest() -> Array | None:
 
 
 class LiveCamera:
-    """Hands the sights to the match of the `play` screen, and has a chip for its bar."""
+    """Hands the sights to the match of the `play` screen."""
 
     def __init__(self, play: Any) -> None:
         self._play, self._names, self._closed = play, play.view.setup.names, False
         points, faces = play.aim or (self._stored_points(), known_faces())
         play.aim = None
         self.watch = TableWatch(_latest, self._tell, points, faces) if points and faces else None
-        self._chip = Button(_("Starting"), self._menu, "camera", kind="quiet", size=theme.SMALL, height=TARGET)
         play.match.observe(placed(points, self._names) if self.watch else CushionsPlaced(None))
         self.resume()
 
@@ -79,18 +76,8 @@ class LiveCamera:
             camera.release(self)
             self._play.match.observe(placed(self.watch.points, self._names))  # they may have shifted
 
-    def chip(self, narrow: bool) -> Widget:
-        def follow(chip: Button) -> None:
-            states = {
-                True: (_("Watching"), "eye"),
-                False: (_("No picture"), "warning"),
-                None: (_("Starting"), "camera"),
-            }
-            text, icon = states[self._play.view.sensors.watching]
-            chip.set(text="" if narrow else text, icon=icon)
-
-        detach(self._chip)
-        return sized(live(self._chip, follow), width=TARGET if narrow else 140)
+    def chip(self) -> tuple[Words, str, Kind]:
+        return *_CHIPS[self._play.view.sensors.watching], "quiet"
 
     def _trouble(self) -> Words:
         if self.watch is None:
@@ -100,16 +87,14 @@ class LiveCamera:
         unseen = _("The camera does not see the table. Put on a light, or aim it again.")
         return camera.trouble or (unseen if self.watch.blind else "")
 
-    def _menu(self) -> None:
-        shell = self._play.shell
+    def menu(self) -> None:
+        choose = partial(choose_camera, self._play.shell, self._play.update)
         options = [
             Button(_("Aim the camera again"), self._aim_again, "aim", icon="eye"),
-            Button(
-                _("Choose a camera"), partial(choose_camera, shell, self._play.update), "choose-camera", icon="camera"
-            ),
+            Button(_("Choose a camera"), choose, "choose-camera", icon="camera"),
         ]
         warning = _("Aiming shows the camera’s picture: close the drawers and hide your cards first.")
-        shell.dialogs.choose(_("Camera"), options, joined([self._trouble(), warning]))
+        self._play.shell.dialogs.choose(_("Camera"), options, joined([self._trouble(), warning]))
 
     def _aim_again(self) -> None:
         def aimed(points: Points, faces: Sequence[Face]) -> None:

@@ -109,11 +109,11 @@ def beside(view: PictureView, *parts: Widget | None) -> Widget:
     return split(reused(view), sized(panel, height=540) if portrait() else sized(panel, width=400))
 
 
-def headline(text: Words) -> Widget:
+def headline(text: Words | Callable[[], Words]) -> Widget:
     return sized(Text(text, theme.LARGE + 2, look.palette.bright, "bold"), height=56 if short() else 64)
 
 
-def note(text: Words, warning: bool = False, height: float | None = None) -> Widget:
+def note(text: Words | Callable[[], Words], warning: bool = False, height: float | None = None) -> Widget:
     size = theme.LARGE if warning else theme.BODY
     return sized(Text(text, size, look.palette.warning if warning else look.palette.muted), height=height)
 

@@ -1,6 +1,6 @@
-"""A photo with its count marked on it: cushions are given to players, checked close up, and confirmed."""
+"""Counting from a photo: it is taken, its cushions are given to players and checked close up, and it is confirmed."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from kivy.metrics import dp
@@ -8,29 +8,33 @@ from kivy.uix.widget import Widget
 
 from companion.core.errors import Refusal
 from companion.core.messages import Words, _, ngettext
-from companion.frontends.kivy.camera.picture import PictureView
+from companion.frontends.kivy.camera.picture import CaptureScreen, PictureView
 from companion.frontends.kivy.kit import pieces, theme
 from companion.frontends.kivy.kit.art import Point
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable, segments, small_button
 from companion.frontends.kivy.kit.drawing import draw_texture
-from companion.frontends.kivy.kit.layout import Part, column, live, reused, row, short
+from companion.frontends.kivy.kit.layout import Part, column, live, only_if, reused, row, short
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import draw_text
 from companion.frontends.kivy.kit.theme import BUTTON, TARGET
+from companion.frontends.kivy.shell import Shell
 from companion.games.thieves.camera import photos
-from companion.games.thieves.camera.count import PhotoCount, cushion_at, usual_side
-from companion.games.thieves.rules.gems import OWNED, cushion_name
+from companion.games.thieves.camera.count import Counts, PhotoCount, cushion_at, usual_side
+from companion.games.thieves.rules.gems import NO_GEMS, OWNED, Gems, cushion_name
 from companion.games.thieves.screens.camera import marks
 from vision.arrays import Array
 from vision.reading import KINDS, Cushion
 from vision.sources_feed import for_screen
 
+LEARNING = "camera_learning"  # the settings' key: whether confirmed photos are kept and corrections learnt
+_SHOWN_PIXELS = 2048  # the largest texture that every tablet takes
 _TITLES = {"black": _("Black cushion"), "white": _("White cushion"), "red": _("Red cushion")}
 _HINTS = {
     "diamond": _("Tap the picture to mark a diamond. Tap it again to take it away."),
     "sapphire": _("Tap the picture to mark a sapphire. Tap it again to take it away."),
     "ruby": _("Tap the picture to mark a ruby. Tap it again to take it away."),
 }
+Confirmed = Callable[[Array, PhotoCount], object]
 
 
 class KindButton(Tappable):
@@ -59,7 +63,7 @@ class CushionScreen(Screen):
         self._kind = KINDS[0]
 
     def title(self) -> Words:
-        name, colour = self.count.owner(self.number), self.count.cushions[self.number].colour
+        name, colour = self.count.owners.get(self.number), self._cushion.colour
         return _TITLES[colour] if name is None else cushion_name((name, colour))
 
     @property
@@ -71,6 +75,8 @@ class CushionScreen(Screen):
         self.view.overlay = lambda view: marks.draw_gems(view, self._cushion, query=True)
         live(self.view, lambda view: view.zoom(marks.bounds(self._cushion, 0.03)))
         colours = {"black": _("Black"), "white": _("White"), "red": _("Red")}
+        quiet = partial(Button, kind="quiet", size=16, height=TARGET)
+        whose = partial(quiet, _("Whose is it?"), self._choose_owner, "owner")
         return marks.beside(
             self.view,
             marks.headline(_("Is every gem marked right?")),
@@ -79,12 +85,12 @@ class CushionScreen(Screen):
                 lambda concern: marks.note(concern or _("The camera saw nothing odd here."), warning=bool(concern)),
             ),
             row(*map(self._kind_button, KINDS), height=64 if short() else 76, gap=6),
-            Part(lambda: _HINTS[self._kind], partial(marks.note, height=52)),
+            marks.note(lambda: _HINTS[self._kind], height=52),
             Part(lambda: self._cushion.colour, lambda colour: segments(colours, colour, self._recolour, "colour")),
             row(
-                Part(lambda: bool(self.count.players) and self._cushion.colour in OWNED, self._owner_button),
-                Button(_("Its corners"), self._ask_corners, "corners", kind="quiet", size=16, height=TARGET),
-                Button(_("Not a cushion"), self._remove, "remove", kind="quiet", size=16, height=TARGET),
+                only_if(lambda: self.count.players and self._cushion.colour in OWNED, whose),
+                quiet(_("Its corners"), self._ask_corners, "corners"),
+                quiet(_("Not a cushion"), self._remove, "remove"),
                 height=TARGET,
                 gap=6,
             ),
@@ -97,18 +103,18 @@ class CushionScreen(Screen):
             lambda looks: KindButton(kind, *looks, partial(self._pick, kind)),
         )
 
-    def _owner_button(self, owned: bool) -> Button | None:
-        names: dict[int | str, Words] = {**dict(enumerate(self.count.players)), "none": _("Nobody’s")}
-
+    def _choose_owner(self) -> None:
         def give(seat: int | str) -> None:
-            self.count.ownership.set_owner(self.number, self.count.players[seat] if isinstance(seat, int) else None)
+            if isinstance(seat, int):
+                owners[self.number] = players[seat]
+            else:
+                owners.pop(self.number, None)
             self.update()
 
-        def choose() -> None:
-            owner = self.count.owner(self.number)
-            marks.choose_owner(self.shell, names, self.count.players.index(owner) if owner else "none", give)
-
-        return Button(_("Whose is it?"), choose, "owner", kind="quiet", size=16, height=TARGET) if owned else None
+        players, owners = self.count.players, self.count.owners
+        names: dict[int | str, Words] = {**dict(enumerate(players)), "none": _("Nobody’s")}
+        owner = players.index(owners[self.number]) if self.number in owners else "none"
+        marks.choose_owner(self.shell, names, owner, give)
 
     def _tapped(self, point: Point) -> None:
         x, y, width, height = self.view.region
@@ -139,67 +145,45 @@ class CushionScreen(Screen):
 
     def _go_on(self) -> None:
         waiting = [number for number in self.count.to_check() if number != self.number]
-        if waiting and self.count.ownership.asked(self.count.cushions) is None:
+        if waiting and self.count.asked is None:
             self.number, self._kind = waiting[0], KINDS[0]
             self.update()
         else:
             self.shell.pop()
 
 
-SHOWN_PIXELS = 2048  # the largest texture that every tablet takes
-
-
 class ReviewScreen(Screen):
-    """`start` makes the count from what was recognised. After closing, it calls `done` with it, or `retake`."""
+    """It waits for `counted`. Once confirmed, it closes and calls `done` with the image and its count."""
 
-    def __init__(
-        self,
-        title: Words,
-        image: Array,
-        expected: Mapping[str, int],
-        start: Callable[[Sequence[Cushion]], PhotoCount],
-        done: Callable[[PhotoCount], object],
-        retake: Action,
-    ) -> None:
+    def __init__(self, title: Words, image: Array, done: Confirmed, retake: Action) -> None:
         super().__init__()
-        self.caption, self._image, self._start, self._done, self._retake = title, image, start, done, retake
+        self.caption, self._image, self._done, self._retake = title, image, done, retake
         self.view = PictureView(text=_("Counting the gems…"))
         self.count = PhotoCount(())
-        self._counting, self._begun, self._expected = True, False, expected
+        self._counting, self._seeking = True, False
         self._corners: list[Point] | None = None  # while they are being tapped
         self._outlined: int | None = None  # the cushion whose corners those are, unless it is a new one
-        self._seeking = False
 
-    def shown(self) -> None:
-        if not self._begun:
-            self._begun, image = True, self._image
-            read = partial(photos.recognise, image, self._expected)
-            self.shell.work(lambda: (for_screen(image, SHOWN_PIXELS), read().cushions), self._counted)
-
-    def _counted(self, result: tuple[Array, Sequence[Cushion]]) -> None:
-        self.view.show(result[0], self._image)
-        self.count, self._counting = self._start(result[1]), False
+    def counted(self, pixels: Array, count: PhotoCount) -> None:
+        self.view.show(pixels, self._image)
+        self.count, self._counting = count, False
         self._go_on()
 
     def _go_on(self) -> None:
         """Once every owner is known, the cushions that need a look come first."""
         waiting = self.count.to_check()
-        if waiting and self._asked() is None:
+        if waiting and self.count.asked is None:
             self._zoom(waiting[0])
         else:
             self.update()
 
     def _zoom(self, number: int) -> None:
-        self.count.ownership.assumed.clear()
+        self.count.assumed.clear()
         if self.parent is not None:
             self.shell.push(CushionScreen(self.count, number, self.view, self._ask_corners))
 
-    def _asked(self) -> tuple[str, list[str]] | None:
-        return self.count.ownership.asked(self.count.cushions)
-
     def actions(self) -> list[Widget]:
-        again = partial(self._close_then, self._retake)
-        return [small_button(_("New photo"), again, "retake", "camera", kind="quiet")]
+        return [small_button(_("New photo"), self._retake, "retake", "camera", kind="quiet")]
 
     def body(self) -> Widget:
         self.view.tapped, self.view.overlay = self._tapped, self._draw_marks
@@ -212,7 +196,7 @@ class ReviewScreen(Screen):
     def _progress(self) -> object:
         """All that the panel depends on."""
         count = self.count
-        return self._corners is None, bool(count.cushions), self._asked(), count.counts(), count.to_check()
+        return self._corners is None, bool(count.cushions), count.asked, count.counts(), count.to_check()
 
     def _panel(self) -> list[Widget | None]:
         if self._corners is not None:
@@ -228,11 +212,11 @@ class ReviewScreen(Screen):
                 marks.note(_("Tap a cushion in the photo, or take a new one from above, in good light."), warning=True),
                 Button(_("Tap them in"), self.shell.pop, "by-hand", icon="edit") if self.count.players else None,
             ]
-        return self._owners_panel(*asked) if (asked := self._asked()) else self._confirming_panel()
+        return self._owners_panel(*asked) if (asked := self.count.asked) else self._confirming_panel()
 
     def _owners_panel(self, name: str, colours: list[str]) -> list[Widget | None]:
         def skip(*names: str) -> None:
-            self.count.ownership.passed.update(names)
+            self.count.passed.update(names)
             self._go_on()
 
         return [
@@ -249,15 +233,13 @@ class ReviewScreen(Screen):
         count, waiting = self.count, self.count.to_check()
         counts = count.counts()
         if waiting:
-            text = ngettext("{count} cushion needs a look", "{count} cushions need a look", len(waiting))
-            heading, main = text.format(count=len(waiting)), Button(_("Check"), self._go_on, "check", kind="main")
+            heading = ngettext("{count} cushion needs a look", "{count} cushions need a look", len(waiting))
+            main = Button(_("Check"), self._go_on, "check", kind="main")
         else:
             heading = _("Is this right? Tap a cushion to change it.")
-            confirm = partial(self._close_then, partial(self._done, count)) if counts or not count.players else None
+            confirm = self._confirm if counts or not count.players else None
             main = Button(_("Confirm"), confirm, "confirm", kind="main", icon="check")
-        names = [
-            name for name in count.players if name in count.ownership.owners.values() or count.first in (None, name)
-        ]
+        names = [name for name in count.players if name in count.owners.values() or count.first in (None, name)]
         missed = marks.note(_("If a cushion has no outline, tap it.") if not counts else "", height=44)
         if counts:
             listing: Widget = marks.CountList(names, counts)
@@ -274,7 +256,7 @@ class ReviewScreen(Screen):
         for cushion in self.count.cushions.values():
             marks.draw_gems(view, cushion)
         for number, cushion in self.count.cushions.items():
-            name = self.count.owner(number)
+            name = self.count.owners.get(number)
             if number in waiting:
                 icon, ink = "warning", palette.warning
             elif name is not None or not self.count.players:
@@ -289,24 +271,17 @@ class ReviewScreen(Screen):
 
     def _tapped(self, point: Point) -> None:
         """A tap on the photo never opens a close-up unless it asks for one, or the next tap would mark a gem there."""
-        number, ownership = cushion_at(self.count.cushions, point), self.count.ownership
+        number = cushion_at(self.count.cushions, point)
         if self._corners is not None:
             self._add_corner(self._corners, point)
         elif number is None:
             self._seek(point)
-        elif number in ownership.assumed:  # the tap only says what was taken for granted
-            ownership.assumed.remove(number)
-        elif not self._give(number):
+        elif number in self.count.assumed:  # the tap only says what was taken for granted
+            self.count.assumed.remove(number)
+        elif self.count.give(number):
+            self.update()
+        else:
             self._zoom(number)
-
-    def _give(self, number: int) -> bool:
-        """To the player who is being asked, if it can be theirs."""
-        asked, ownership = self._asked(), self.count.ownership
-        if asked is None or number not in ownership.free(self.count.cushions):
-            return False
-        ownership.give(number, asked[0], self.count.cushions)
-        self.update()
-        return True
 
     def _seek(self, point: Point) -> None:
         def found(cushion: Cushion | None) -> None:
@@ -314,7 +289,7 @@ class ReviewScreen(Screen):
             if cushion is None or cushion_at(self.count.cushions, cushion.centre) is not None:
                 self._ask_corners(None)
             else:
-                self._give(self.count.add(cushion))
+                self.count.give(self.count.add(cushion))
             self.update()
 
         def failed(refusal: Refusal) -> None:
@@ -332,7 +307,7 @@ class ReviewScreen(Screen):
         def added(cushion: Cushion) -> None:
             if self._corners is corners:  # not cancelled meanwhile
                 self._corners = None
-                self._give(self.count.add(cushion, self._outlined))
+                self.count.give(self.count.add(cushion, self._outlined))
                 self.update()
 
         def refused(refusal: Refusal) -> None:
@@ -346,9 +321,10 @@ class ReviewScreen(Screen):
             if len(corners) == 4:
                 self.shell.work(partial(photos.count_inside, self._image, tuple(corners)), added, refused)
 
-    def _close_then(self, action: Action) -> None:
+    def _confirm(self) -> None:
+        image = self._image  # closing lets go of it
         self.shell.pop()
-        action()
+        self._done(image, self.count)
 
     def back(self) -> None:
         if self._corners is None:
@@ -361,3 +337,45 @@ class ReviewScreen(Screen):
         # Widgets wait for the garbage collector, and a photo is too large to wait with them.
         self._image = self._image[:1, :1].copy()
         self.view.blank()
+
+
+def photograph(
+    shell: Shell,
+    title: Words,
+    hint: Words,
+    done: Confirmed,
+    players: Sequence[str] = (),
+    first: str | None = None,
+    fakes: Gems = NO_GEMS,
+) -> None:
+    """From the viewfinder through the review. The last three are as for a PhotoCount."""
+
+    def review(image: Array) -> None:
+        screen = ReviewScreen(title, image, done, lambda: shell.replace(viewfinder()))
+        count = partial(PhotoCount.of, image, players, first, fakes)
+        shell.push(screen)
+        shell.work(lambda: (for_screen(image, _SHOWN_PIXELS), count()), lambda result: screen.counted(*result))
+
+    viewfinder = partial(CaptureScreen, title, review, hint, by_hand=bool(players))
+    shell.push(viewfinder())
+
+
+def count_cushions(
+    shell: Shell, players: Sequence[str], first: str | None, fakes: Gems, done: Callable[[Counts], object]
+) -> None:
+    """Calls `done` with the confirmed cushions, if any are. The score never waits for a lesson, or fails with it."""
+
+    def confirmed(image: Array, count: PhotoCount) -> None:
+        def keep() -> None:
+            photos.keep_confirmed(image, truth, others)
+            if count.corrected:
+                photos.learn(image, truth, others)
+
+        truth, others = count.truth(), count.not_cushions()
+        if (truth or others) and shell.settings.get(LEARNING, False):
+            shell.work(keep, lambda _none: None, lambda refusal: shell.toast(refusal.reason))
+        done(count.counts())
+
+    title = _("Count the table") if first is None else _("Count {name}’s gems").format(name=first)
+    hint = _("Spread the gems out, and take the cushions from above.")
+    photograph(shell, title, hint, confirmed, players, first, fakes)
