@@ -90,15 +90,12 @@ class _Table:
         self._shots.append(shot)
         self._last = shot._replace(events=())
 
-    def play(self, *played: Line, opened: Position | None = None) -> None:
+    def play(self, *played: Line, opened: Position | None = None, right_out: bool = False) -> None:
         for line in played:
             self._timeline = self._timeline.then(line)
         view = public.view(self._timeline)
         events = tuple(public.between(self._last.view, view))
-        self._shoot(Shot(view, self.box, events, opened, played[0]["do"] == "secret" and self._is_long(opened)))
-
-    def _is_long(self, position: Position | None) -> bool:
-        return bool(position and drawer_at(self.box, position).long)
+        self._shoot(Shot(view, self.box, events, opened, right_out))
 
     def open(self, name: str, position: Position) -> None:
         """The line names what was found, as a table would, so that no view holds it back."""
@@ -154,16 +151,13 @@ class _Table:
 
 def script() -> Script[Illustration]:
     table = _Table()
-    for part in (_aim, _box, _smuggler, _jeweller_and_thieves, _second_round, _ending):
+    for part in (_setting_up, _smuggler, _jeweller_and_thieves, _second_round, _ending):
         yield from part(table)
 
 
-def _aim(table: _Table) -> Script[Illustration]:
+def _setting_up(table: _Table) -> Script[Illustration]:
     yield table.show(_("Get gems onto your black cushion: there they are real."), Subject.REAL_GEMS)
     yield table.show(_("Get rid of those on your white cushion: they are fakes."), Subject.FAKE_GEMS)
-
-
-def _box(table: _Table) -> Script[Illustration]:
     yield table.show(_("All gems come and go through this box."), Subject.SHUT_BOX, _("Cut it open"))
     yield table.say(_("Every drawer has a floor halfway up."), None, _OPEN, LEFT[1])
     table.open(CY, LEFT[1])
@@ -219,7 +213,8 @@ def _second_round(table: _Table) -> Script[Illustration]:
     yield table.say(_("A Gemmologist leaves one fake, and may add one for each Detective."), ADA)
     sentence = _("A Master Thief may steal, or risk a secret compartment. Get a ruby!")
     drawer = yield from table.choose(sentence, CY, LEFT[2])
-    table.play({"do": "secret", "player": CY, **_seen_in_secret(table, drawer)}, opened=drawer)
+    long = bool(drawer_at(table.box, drawer).long)
+    table.play({"do": "secret", "player": CY, **({} if long else {"short": True})}, opened=drawer, right_out=long)
     if table.turn.secret is Secret.SHORT:
         yield dead_end(_("A short drawer has no secret compartment, so you get nothing."), table.illustration(CY))
     if table.turn.secret is Secret.FELL:
@@ -228,10 +223,6 @@ def _second_round(table: _Table) -> Script[Illustration]:
     yield table.call(_("Detectives come last, and never touch the box."), BO, _("Share the red cushion"))
     table.share()
     yield table.say(_("They take turns to pick a gem from the red cushion."), BO)
-
-
-def _seen_in_secret(table: _Table, position: Position) -> Line:
-    return {} if drawer_at(table.box, position).long else {"short": True}
 
 
 def _ending(table: _Table) -> Script[Illustration]:

@@ -37,6 +37,11 @@ _Pixels = Annotated[float, forms.between(0.0, 100_000.0)]
 _Milliseconds = Annotated[float, forms.between(-1e9, 1e9)]
 _EVENTS = ("opened", "fell", "closed", "unsure", "twisted", "lifted", "placed", "missed", "pressed")
 _MOST_EVENTS = 100_000
+_NOT_A_VIDEO = _("The file is missing, or is not a video that can be played.")
+_TROUBLES = {
+    sources.Trouble.HUGE_VIDEO: _("The video has pictures larger than 4K."),
+    sources.Trouble.CUT_SHORT: _("The video is cut short or damaged, so the game cannot be followed to its end."),
+}
 
 
 @dataclass(frozen=True)
@@ -132,13 +137,7 @@ def sights(video: Path, setup: FilmSetup) -> Iterator[Sight]:
     try:
         yield from tracked(sources.film(video, SECONDS_A_LOOK), setup)
     except sources.NoPicture as problem:
-        if problem.trouble is sources.Trouble.HUGE_VIDEO:
-            raise Malformed(_("The video has pictures larger than 4K.")) from None
-        if problem.trouble is sources.Trouble.CUT_SHORT:
-            raise Malformed(
-                _("The video is cut short or damaged, so the game cannot be followed to its end.")
-            ) from None
-        raise Malformed(_("The file is missing, or is not a video that can be played.")) from None
+        raise Malformed(_TROUBLES.get(problem.trouble, _NOT_A_VIDEO)) from None
 
 
 class FilmedGame:

@@ -35,7 +35,7 @@ from companion.games.thieves.views.view import View
 from companion.records.disk import data_folder
 from vision import samples
 from vision.arrays import Array
-from vision.reading import Cushion, Point
+from vision.reading import Point
 from vision.sources import FRAMES_A_SECOND
 from vision.track.sight import Sight
 
@@ -103,7 +103,7 @@ def photos(driver: Driver) -> None:
     driver.type("path", str(samples.FOLDER), enter=True)
     driver.shot("camera-files")
     driver.tap("game.jpg")
-    first, *others = _blacks(samples.sample("game")[1])
+    first, *others = (cushion for cushion in samples.sample("game")[1] if cushion.colour == "black")
     tap_picture(driver, first.centre)
     driver.shot("camera-owners")
     for black in others:
@@ -115,10 +115,6 @@ def photos(driver: Driver) -> None:
     driver.tap("settings", "camera")
     driver.wait(lambda: not driver.find("picture").text)
     driver.shot("camera-setup")
-
-
-def _blacks(cushions: Sequence[Cushion]) -> list[Cushion]:
-    return [cushion for cushion in cushions if cushion.colour == "black"]
 
 
 def aim(driver: Driver, names: Sequence[str], fakes: Gems, picture: Array, *points: Iterable[Point]) -> None:
@@ -215,7 +211,7 @@ def halls(magnet: Magnet | None) -> tuple[float, ...]:
 
 
 class PretendDock(Link):
-    """The real interpretation, fed by hand. Each deed waits until the screen has taken it in."""
+    """The real interpretation, fed by hand. Each call waits until the screen has taken it in."""
 
     def __init__(self, driver: Driver) -> None:
         super().__init__()
@@ -236,18 +232,12 @@ class PretendDock(Link):
     def hold(self, beams: Iterable[Beam], fell: bool = False) -> None:
         self.sense((0, Beams(frozenset(beams))), (400, Knock(0.5 * fell, 0)), (400, Heartbeat()))
 
-    def let_go(self) -> None:
-        self.sense((400, Beams(frozenset())), (400, Heartbeat()))
-
     def open(self, *beams: Beam, fell: bool = False) -> None:
         self.hold(beams, fell)
-        self.let_go()
+        self.sense((400, Beams(frozenset())), (400, Heartbeat()))
 
     def twist(self, levels: int) -> None:
         self.open(*(beam for beam in BEAMS if beam.level <= levels))
-
-    def move(self, magnet: Magnet) -> None:
-        self.sense((0, HallLevels(halls(None))), (900, HallLevels(halls(magnet))))
 
     def feel(self, event: events.Event) -> None:
         """Does what the interpreter will take for that."""
@@ -259,7 +249,7 @@ class PretendDock(Link):
             case events.Twisted(levels):
                 self.twist(levels)
             case events.Placed(magnet):
-                self.move(magnet)
+                self.sense((0, HallLevels(halls(None))), (900, HallLevels(halls(magnet))))
 
     def show(self, dark: Iterable[Beam] = (), magnet: Magnet | None = MAGNET, times: int = 1) -> None:
         signals = tuple(0.01 if beam in dark else 0.33 + index * 7 % 12 / 50 for index, beam in enumerate(BEAMS))

@@ -25,27 +25,11 @@ from companion.games.thieves.views.journeys import Journey, Via
 from companion.games.thieves.views.view import GemsFell, Handled, PlayerView, Rewound, View
 from companion.records.settings import Settings
 
-RING_SECONDS, TURN_SECONDS = 1.7, 0.45  # of the alarm, and of a card
-_LARGEST = 150  # dp
-
-
-def draw_ringing(seat: int, share: float, mouth: Point, floor: float, home: Point | None) -> None:
-    rung, left = phase(share, 0.17, 0.75), motion.smooth(phase(share, 0.75, 1))
-    stand = mouth[0], max(floor + dp(210), mouth[1] + dp(40))
-    x, y = between(between(mouth, stand, phase(share, 0, 0.17)), home or stand, left)
-    side = dp(_LARGEST) * motion.springy(phase(share, 0, 0.2)) * (1 - 0.85 * left)
-    for wave in range(3):
-        if 0 < (spread := phase(rung, 0.22 * wave, 0.22 * wave + 0.55)) < 1:
-            Color(*faded(pieces.PLAYER_COLOURS[seat], 1 - spread))
-            SmoothLine(circle=(x, y, side * (0.5 + 0.7 * spread)), width=dp(4))
-    swing = math.sin(4 * math.tau * rung) * math.sqrt(abs(math.sin(math.pi * rung)))
-    with transformed((x, y + 0.4 * side), angle=24 * swing):
-        draw_bell(seat, (x, y), side)
-
-
-def draw_bell(seat: int, at: Point, side: float) -> None:
-    draw_box(square(*at, side), texture=art.fitted("box/bell", dp(_LARGEST)))
-    draw_box(square(at[0], at[1] + 0.04 * side, 0.2 * side), texture=pieces.mark(seat, round(dp(32))))
+ACTOR = None  # in place of a name: the large card of whoever acts
+TURN_SECONDS = 0.45  # of a card
+_RING_SECONDS, _FALL_SECONDS, _FLY_SECONDS, _SPREAD_SECONDS = 1.7, 1.25, 0.6, 0.35
+_MOST_SPRITES = 6  # for one kind of gem on one journey
+_LARGEST = 150  # dp, of the bell
 
 
 def sound_handlings(settings: Settings, lines: Sequence[Line], delay: float = 0) -> float:
@@ -54,11 +38,6 @@ def sound_handlings(settings: Settings, lines: Sequence[Line], delay: float = 0)
         sounds.play(settings, "flip" if line["do"] == "flip" else "twist", delay)
         delay += seconds_for(line)
     return delay
-
-
-ACTOR = None  # in place of a name: the large card of whoever acts
-_FALL_SECONDS, _FLY_SECONDS, _SPREAD_SECONDS = 1.25, 0.6, 0.35
-_MOST_SPRITES = 6  # for one kind of gem on one journey
 
 
 class _Flight(NamedTuple):
@@ -126,8 +105,7 @@ class Animator:
             return
         self._turn_cards(before, after)
         drawer = journeys.opened_in(events) or journeys.open_drawer(before)
-        going = list(journeys.between(before, after, events))
-        if going:
+        if going := list(journeys.between(before, after, events)):
             self._fly(_flights(going), drawer)
         if after.uncounted and (after.uncounted != before.uncounted or journeys.opened_in(events)):
             paint = partial(self._draw_takings, drawer, after.uncounted)
@@ -138,9 +116,17 @@ class Animator:
                 motion.overlay(self._screen, _FLY_SECONDS, paint, name="alarm", delay=0.12)
         for event in events:
             if isinstance(event, GemsFell) and event.alarm:
-                self._ring(event.alarm, after, drawer)
-        if self.box is not None and after.step != before.step:
-            self._work_box(self.box, events, drawer if journeys.open_drawer(after) is None else None)
+                paint = partial(self._draw_ringing, after.setup.names.index(event.alarm), event.alarm, drawer)
+                motion.overlay(self._screen, _RING_SECONDS, paint, name="alarm")
+                self._sound("alarm", 0.3)
+        if self.box is None or after.step == before.step:
+            return
+        if lines := [event.line for event in events if isinstance(event, Handled)]:
+            self.box.handle(lines)
+            sound_handlings(self._screen.shell.settings, lines)
+        elif drawer and journeys.open_drawer(after) is None:
+            self.box.peek(drawer, 0.95)
+            self._sound("drawer", 0.72)
 
     def finish(self) -> None:
         motion.finish(self._screen)
@@ -156,14 +142,6 @@ class Animator:
 
     def _showing(self) -> list["Animated"]:
         return [widget for widget in self.widgets if widget.get_root_window() is not None]
-
-    def _work_box(self, box: BoxDrawing, events: Sequence[object], shutting: Position | None) -> None:
-        if lines := [event.line for event in events if isinstance(event, Handled)]:
-            box.handle(lines)
-            sound_handlings(self._screen.shell.settings, lines)
-        elif shutting:
-            box.peek(shutting, 0.95)
-            self._sound("drawer", 0.72)
 
     def _turn_cards(self, before: View, after: View) -> None:
         cards = {player.name: player.card for player in before.players}
@@ -205,14 +183,6 @@ class Animator:
         for name, delay in heard.items():
             self._sound(name, delay)
 
-    def _ring(self, owner: str, view: View, drawer: Position | None) -> None:
-        def paint(share: float) -> None:
-            mouth, floor = self._opening(drawer)
-            draw_ringing(view.setup.names.index(owner), share, mouth, floor, self._spot((owner, "black")))
-
-        motion.overlay(self._screen, RING_SECONDS, paint, name="alarm")
-        self._sound("alarm", 0.3)
-
     def _opening(self, drawer: Position | None) -> tuple[Point, float]:
         """Where gems leave the box, and the height of the table beneath."""
         if self.box is not None and self.box.get_root_window() is not None:
@@ -248,12 +218,27 @@ class Animator:
             target = origin[0], origin[1] + dp(40)
         at = between(origin, target, motion.smooth(share), math.dist(origin, target) * (0.16 + 0.05 * flight.scatter))
         size = 1 - 0.35 * share**3 if start is Via.FALL else 0.65 + 0.45 * math.sin(math.pi * share)
-        _draw_gem(gem, at, size, 1 - share if unseen else min(1, 5 * share) if start is not Via.FALL else 1)
+        fading_in = 1 if start is Via.FALL else min(1, 5 * share)
+        _draw_gem(gem, at, size, 1 - share if unseen else fading_in)
 
     def _draw_setting(self, seat: int, name: str, drawer: Position | None, share: float) -> None:
         if (origin := self._spot((name, "black"))) is not None:
             at = between(origin, self._opening(drawer)[0], motion.smooth(share), dp(90))
-            draw_bell(seat, at, dp(36 + 36 * math.sin(math.pi * share)))
+            _draw_bell(seat, at, dp(36 + 36 * math.sin(math.pi * share)))
+
+    def _draw_ringing(self, seat: int, name: str, drawer: Position | None, share: float) -> None:
+        (mouth, floor), home = self._opening(drawer), self._spot((name, "black"))
+        rung, left = phase(share, 0.17, 0.75), motion.smooth(phase(share, 0.75, 1))
+        stand = mouth[0], max(floor + dp(210), mouth[1] + dp(40))
+        x, y = between(between(mouth, stand, phase(share, 0, 0.17)), home or stand, left)
+        side = dp(_LARGEST) * motion.springy(phase(share, 0, 0.2)) * (1 - 0.85 * left)
+        for wave in range(3):
+            if 0 < (spread := phase(rung, 0.22 * wave, 0.22 * wave + 0.55)) < 1:
+                Color(*faded(pieces.PLAYER_COLOURS[seat], 1 - spread))
+                SmoothLine(circle=(x, y, side * (0.5 + 0.7 * spread)), width=dp(4))
+        swing = math.sin(4 * math.tau * rung) * math.sqrt(abs(math.sin(math.pi * rung)))
+        with transformed((x, y + 0.4 * side), angle=24 * swing):
+            _draw_bell(seat, (x, y), side)
 
     def _draw_takings(self, drawer: Position | None, cushion: Cushion, share: float) -> None:
         """The same question mark, whatever was taken, and also if nothing was."""
@@ -263,15 +248,19 @@ class Animator:
             draw_icon("help", x, y, dp(36), VELVET.on_accent)
 
 
+def _draw_bell(seat: int, at: Point, side: float) -> None:
+    draw_box(square(*at, side), texture=art.fitted("box/bell", dp(_LARGEST)))
+    draw_box(square(at[0], at[1] + 0.04 * side, 0.2 * side), texture=pieces.mark(seat, round(dp(32))))
+
+
 def _draw_gem(kind: str, at: Point, size: float, alpha: float = 1) -> None:
     draw_box(square(*at, dp(48) * size), (1, 1, 1, alpha), pieces.gem(kind, round(dp(48))))
 
 
 def _draw_glint(at: Point, share: float) -> None:
     if share < 1:
-        draw_box(
-            square(*at, dp(30 + 60 * motion.slowing(share))), faded(VELVET.text, 1 - share), art.picture("pieces/glint")
-        )
+        side = dp(30 + 60 * motion.slowing(share))
+        draw_box(square(*at, side), faded(VELVET.text, 1 - share), art.picture("pieces/glint"))
 
 
 class Animated(Drawn):

@@ -29,15 +29,18 @@ from companion.games.thieves.screens.box_solid import (
     Facet,
     Slot,
     Stand,
+    Swipe,
     Viewpoint,
     facets,
 )
 from companion.games.thieves.views.view import View
 
 SLIDE_SECONDS, TWIST_SECONDS, FLIP_SECONDS = 0.25, 0.55, 0.8
-LEVEL_NAMES = {1: _("Top"), 2: _("Middle"), 3: _("Bottom")}
+_LEVEL_NAMES = {1: _("Top"), 2: _("Middle"), 3: _("Bottom")}
 _SIDE_NAMES = (_("Far side"), _("Right side"), _("Near side"), _("Left side"))
 _TOWARDS = ("up", "next", "down", "back")
+_FLIP_ICONS = {SIDEWAYS: "flip-sideways", AWAY: "flip-away"}
+_HANDLINGS = [moves.written(move) for move in moves.TWISTS + moves.FLIPS + moves.BOX_TURNS]
 
 VIEW_SETTING = "box_view"
 _stand = lru_cache(maxsize=8)(Stand)
@@ -57,17 +60,19 @@ def sitting(view: View) -> dict[Side, list[str]]:
 def drawer_name(drawer: Position, view: View, turns: int) -> Words:
     names, side = sitting(view)[drawer.side], _ON_SCREEN[(SIDES.index(drawer.side) + turns) % 4]
     side = _("{names}’s side").format(names=listed(names)) if names else side
-    return joined([LEVEL_NAMES[drawer.level], side], " · ")
+    return joined([_LEVEL_NAMES[drawer.level], side], " · ")
 
 
-def flips_sideways(line: Line, turns: int) -> bool:
-    return bool((turns + (line["axis"] == Axis.NORTH_SOUTH)) % 2)
+def _swipe(line: Line, turns: int) -> Swipe:
+    """A handling as the viewer has it."""
+    if line["do"] == "flip":
+        return SIDEWAYS if (turns + (line["axis"] == Axis.NORTH_SOUTH)) % 2 else AWAY
+    return line.get("levels", 3), 1 if line["turn"] == Direction.CW else -1
 
 
 def handling_icon(line: Line, turns: int) -> str:
-    if line["do"] != "flip":
-        return "clockwise" if line["turn"] == Direction.CW else "anticlockwise"
-    return "flip-sideways" if flips_sideways(line, turns) else "flip-away"
+    swipe = _swipe(line, turns)
+    return _FLIP_ICONS.get(swipe, "clockwise" if swipe[1] > 0 else "anticlockwise")
 
 
 def seconds_for(line: Line) -> float:
@@ -131,9 +136,7 @@ class BoxDrawing(Drawn):
 
     def swipe_for(self, line: Line) -> tuple[Point, Point]:
         """Where a finger starts and ends to enter a twist, a flip or a turn of the box."""
-        if line["do"] == "flip":
-            return self.stand.path_of(SIDEWAYS if flips_sideways(line, self.turns) else AWAY)
-        return self.stand.path_of((line.get("levels", 3), 1 if line["turn"] == Direction.CW else -1))
+        return self.stand.path_of(_swipe(line, self.turns))
 
     @property
     def opened(self) -> Position | None:
@@ -189,10 +192,8 @@ class BoxDrawing(Drawn):
     def _pose(self) -> BoxPose:
         if not self.to_come:
             return BoxPose(slides=tuple((self._slot(at), share) for at, share in self._slides.items() if share > 0))
-        line, angle = self.to_come[0], math.pi * motion.smooth(self.progress)
-        if line["do"] == "flip":
-            return BoxPose(roll=angle, sideways=flips_sideways(line, self.turns))
-        return BoxPose(line.get("levels", 3), angle / (2 if line["turn"] == Direction.CW else -2))
+        (levels, way), angle = _swipe(self.to_come[0], self.turns), math.pi * motion.smooth(self.progress)
+        return BoxPose(levels, way * angle / 2) if levels else BoxPose(roll=angle, sideways=(levels, way) == SIDEWAYS)
 
     def draw(self) -> None:
         stand, pose = self.stand, self._pose()
@@ -207,7 +208,6 @@ class BoxDrawing(Drawn):
         self.keep("box", (lifted, self._looks(lifted, pose)), partial(self._draw_solid, lifted, pose))
         for quarter in range(4) if self.mirrors else ():
             self._draw_plate(quarter)
-        self.draw_fronts()
         for index, line in enumerate(self.arrows):
             self._draw_arrow(line, self.arrows[:index])
 
@@ -247,9 +247,6 @@ class BoxDrawing(Drawn):
 
     def draw_front(self, facet: Facet, position: Position, viewpoint: Viewpoint) -> None:
         draw_picture("box/knob", square(*facet.knob, 0.115 * viewpoint.scale))
-
-    def draw_fronts(self) -> None:
-        """For what stands in front of the whole box."""
 
     def _draw_plate(self, quarter: int) -> None:
         """Who sits on that side, behind an arrow that points there from the box."""
@@ -305,13 +302,5 @@ class BoxDrawing(Drawn):
             if slot is not None and self.on_drawer is not None:
                 self.on_drawer(self.position_of(slot))
         elif self.on_handle is not None:
-            self.on_handle(self._line_of(path))
-
-    def _line_of(self, path: Sequence[Point]) -> Line | None:
-        if (swipe := self.stand.swipe_of(path)) is None:
-            return None
-        if swipe in (SIDEWAYS, AWAY):
-            about_north_south = (swipe == SIDEWAYS) != bool(self.turns % 2)
-            return moves.written(moves.Flip(Axis.NORTH_SOUTH if about_north_south else Axis.EAST_WEST))
-        levels, turn = swipe[0], Direction.CW if swipe[1] > 0 else Direction.CCW
-        return moves.written(moves.Twist(levels, turn) if levels < 3 else moves.TurnBox(turn))
+            swipe = self.stand.swipe_of(path)
+            self.on_handle(next((line for line in _HANDLINGS if _swipe(line, self.turns) == swipe), None))

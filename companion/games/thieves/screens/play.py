@@ -15,7 +15,7 @@ from companion.devices.dock import sensors
 from companion.devices.speech import Voice
 from companion.frontends.kivy import sounds
 from companion.frontends.kivy.kit import motion, theme
-from companion.frontends.kivy.kit.controls import Action, Button, small_button
+from companion.frontends.kivy.kit.controls import Button, small_button
 from companion.frontends.kivy.kit.layout import (
     Part,
     centred,
@@ -41,7 +41,7 @@ from companion.games.thieves.rules.cards import role_rule
 from companion.games.thieves.rules.setup import Stage
 from companion.games.thieves.screens import choices
 from companion.games.thieves.screens.box import VIEW_SETTING, BoxDrawing, sitting
-from companion.games.thieves.screens.choices import OfferScreen, keys_of
+from companion.games.thieves.screens.choices import OfferScreen, icon_of, keys_of
 from companion.games.thieves.screens.podium import PodiumScreen
 from companion.games.thieves.screens.widgets import Roster, role_order
 from companion.games.thieves.views.view import Announced, View
@@ -55,6 +55,7 @@ _LINGERS = 8.0  # seconds after the last tap, for which a cushion on the scorebo
 _CHIP_WIDTHS = {"dock": 132, "camera": 140}
 _CARD_ROW, _STEP, _UPRIGHT_STEP = 51, 98, 88  # at the least
 _TALLEST_BOX, _BELOW_THE_BOX = 470, 403  # eight rows of cards take no less
+_menu_button = partial(Button, size=17, height=60)
 
 
 class PlayScreen(OfferScreen):
@@ -101,7 +102,7 @@ class PlayScreen(OfferScreen):
             if self.shell.dialogs:
                 self._linger()
             elif CLOSE in self.offer.by_key:
-                self.choose(CLOSE)
+                self.shell.attempt(partial(self.choose, CLOSE))
 
         if self.offer.players and self.offer.counters:
             motion.after(self, _LINGERS, close)
@@ -125,13 +126,11 @@ class PlayScreen(OfferScreen):
     def shown(self) -> None:
         super().shown()
         if not self._attached:
-            self._attached = True
             self._attach()
-            self.update()
 
     def _attach(self) -> None:
         """Neither sensor is touched, or even loaded, unless this game uses it."""
-        setup = self.view.setup
+        setup, self._attached = self.view.setup, True
         if setup.hands_free and setup.camera:
             from companion.games.thieves.screens.camera.live import LiveCamera
 
@@ -143,6 +142,7 @@ class PlayScreen(OfferScreen):
                 self.sensors["dock"] = LiveDock(self, settings)
         except Refusal as refusal:
             self.shell.toast(refusal.reason)
+        self.update()
 
     def release_devices(self) -> None:
         while self.sensors:
@@ -211,28 +211,25 @@ class PlayScreen(OfferScreen):
             gap=8,
         )
 
-    def _offer_menu(self, title: Words, own: list[tuple[str, str, Words, Action]], offered: tuple[Choice, ...]) -> None:
-        entries = [*own, *((each.key, choices.icon_of(each), each.label, self.action(each)) for each in offered)]
-        buttons = [Button(label, action, key, icon=icon, size=17, height=60) for key, icon, label, action in entries]
-        role = self.view.role
-        rule = role_rule(role) if role else _("The table is always right. Tell the app what differs.")
-        self.shell.dialogs.choose(title, buttons, "" if own else rule, columns=2)
+    def _offer_menu(self, title: Words, own: list[Button], offered: tuple[Choice, ...], note: Words = "") -> None:
+        buttons = [_menu_button(each.label, self.action(each), each.key, icon=icon_of(each)) for each in offered]
+        self.shell.dialogs.choose(title, [*own, *buttons], note, columns=2)
 
     def _menu(self) -> None:
         def turn_drawing() -> None:
             self.shell.settings.remember(VIEW_SETTING, (self.turns + 1) % 4)
             self.update()
 
-        own: list[tuple[str, str, Words, Action]] = [
-            ("rules", "book", _("Rules"), lambda: self.shell.push(ReferenceScreen(GAME))),
-            ("settings", "settings", _("Settings"), lambda: self.shell.push(SettingsScreen())),
-            ("phones", "phone", _("Play on phones"), self.phones.open),
+        own = [
+            _menu_button(_("Rules"), lambda: self.shell.push(ReferenceScreen(GAME)), "rules", icon="book"),
+            _menu_button(_("Settings"), lambda: self.shell.push(SettingsScreen()), "settings", icon="settings"),
+            _menu_button(_("Play on phones"), self.phones.open, "phones", icon="phone"),
         ]
         if self.view.has_box:
-            own.append(("turn-view", "clockwise", _("Turn the drawing of the box"), turn_drawing))
+            own.append(_menu_button(_("Turn the drawing of the box"), turn_drawing, "turn-view", icon="clockwise"))
         if self.view.setup.hands_free and self.voice.available:
             label = _("Switch the voice off") if self._speaks() else _("Switch the voice on")
-            own.append(("voice", "sound", label, self._switch_voice))
+            own.append(_menu_button(label, self._switch_voice, "voice", icon="sound"))
         self._offer_menu(_("This game"), own, self.offer.menu)
 
     def body(self) -> Widget:
@@ -255,7 +252,9 @@ class PlayScreen(OfferScreen):
 
     def _beside(self, _keys: object) -> Widget | None:
         def mend() -> None:
-            self._offer_menu(_("What happened at the table?"), [], self.offer.corrections)
+            role = self.view.role
+            rule = role_rule(role) if role else _("The table is always right. Tell the app what differs.")
+            self._offer_menu(_("What happened at the table?"), [], self.offer.corrections, rule)
 
         offer = self.offer
         buttons = [Button(_("That’s not what happened"), mend, "mend", kind="quiet")] if offer.corrections else []

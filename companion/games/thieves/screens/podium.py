@@ -89,13 +89,11 @@ class _Plinth(Revealed):
         least, whole = width * 0.6, self.height * _HEIGHTS[self.rank] + width * 0.16
         height = least + (whole - least) * motion.springy(motion.phase(self.share, 0, 0.6))
         x, y, seen = self.center_x, self.y + self.height * 0.025, motion.phase(self.share, 0, 0.2)
-        head, foot = height - width * 0.5, min(width * 0.25, height - width * 0.5)
+        head, plinth = height - width * 0.5, art.picture("podium-plinth")
+        foot = min(width * 0.25, head)
         for low, high, top, bottom in ((0, foot, 0.75, 1), (foot, head, 0.5, 0.75), (head, height, 0, 0.5)):
-            box, part = (
-                (x - width / 2, y + low, width, high - low),
-                (0, 1 - bottom, 1, 1 - bottom, 1, 1 - top, 0, 1 - top),
-            )
-            draw_box(box, faded(WHITE, seen), art.picture("podium-plinth"), tex_coords=part)
+            part = 0, 1 - bottom, 1, 1 - bottom, 1, 1 - top, 0, 1 - top
+            draw_box((x - width / 2, y + low, width, high - low), faded(WHITE, seen), plinth, tex_coords=part)
         late = motion.phase(self.share, 0.3, 0.7)
         self._draw_rank(x, y + (height - width * 0.33) / 2, min(width * 0.72, whole - width * 0.53), late)
         self._draw_gems(x, y + height - width * 0.15, width * 0.17)

@@ -87,7 +87,7 @@ class SetupForm:
 
     @property
     def has_box(self) -> bool:
-        return self.depth is _BY_TAPS[True]
+        return self.depth is Depth.TRACKED
 
     @property
     def setup(self) -> Setup:
@@ -102,7 +102,7 @@ class SetupForm:
     @classmethod
     def like(cls, setup: Setup, cushion_places: object = None) -> "SetupForm":
         """A game that kept the cushions without the box is played again by taps."""
-        depth = Depth.CARDS if setup.depth is Depth.UNTRACKED else setup.depth if setup.camera else _BY_TAPS[True]
+        depth = Depth.CARDS if setup.depth is Depth.UNTRACKED else setup.depth if setup.camera else Depth.TRACKED
         sides = {name: side for name, side in zip(setup.names, setup.sides, strict=True) if side}
         options = setup.fakes, setup.handle_after_drop, setup.show_hands
         return cls(depth, list(setup.names), sides, *options, cushion_places)
@@ -180,7 +180,7 @@ class WaysScreen(Screen):
         )
 
     def _chosen(self, depth: Depth) -> None:
-        self._choose(SetupForm(_BY_TAPS[_has_a_dock()] if depth in _BY_TAPS.values() else depth))
+        self._choose(SetupForm(_BY_TAPS[_has_a_dock()] if depth is Depth.CARDS else depth))
 
     def _same(self, last: SetupForm | None) -> Button | None:
         if last is None:
@@ -285,11 +285,11 @@ class PlayersScreen(_FormScreen):
     def _options(self) -> None:
         form = self.form
 
-        def fakes(kind: str, count: int) -> None:
-            form.fakes = form.fakes._replace(**{kind: count})
-
         def counter(kind: str, least: int) -> Widget:
-            steps = stepper(getattr(form.fakes, kind), partial(fakes, kind), kind, least, 20)
+            def change(count: int) -> None:
+                form.fakes = form.fakes._replace(**{kind: count})
+
+            steps = stepper(getattr(form.fakes, kind), change, kind, least, 20)
             return row(sized(Picture(partial(pieces.gem, kind)), width=48), steps, height=TARGET)
 
         def switch(text: Words, option: str, key: str) -> Switch:
@@ -326,7 +326,8 @@ def _draw_diamonds(picture: Drawn) -> None:
 class _Rubies(BoxDrawing):
     """The rubies of the set-up, which everybody sees go in."""
 
-    def draw_fronts(self) -> None:
+    def draw(self) -> None:
+        super().draw()
         ruby = pieces.gem(Gem.RUBY, int(self.stand.unit * 0.27))
         for level in LEVELS:
             draw_texture(ruby, *self.drawer_centre(Position(level, Side.SOUTH)))

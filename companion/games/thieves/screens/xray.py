@@ -11,8 +11,8 @@ from kivy.metrics import dp
 from kivy.uix.widget import Widget
 
 from companion.core.fields import Line
-from companion.core.messages import Words, _, joined
-from companion.frontends.kivy.kit import motion, pieces, theme
+from companion.core.messages import _, joined
+from companion.frontends.kivy.kit import motion, pieces
 from companion.frontends.kivy.kit.controls import Button, small_button
 from companion.frontends.kivy.kit.drawing import (
     Drawing,
@@ -27,7 +27,7 @@ from companion.frontends.kivy.kit.drawing import (
 from companion.frontends.kivy.kit.layout import Panel, column, live, portrait, row, short, sized
 from companion.frontends.kivy.kit.screen import Screen
 from companion.frontends.kivy.kit.text import Text, draw_text
-from companion.frontends.kivy.kit.theme import BUTTON, SMALL, SMALLEST, VELVET, WHITE, faded, mixed, rgb
+from companion.frontends.kivy.kit.theme import BODY, BUTTON, LARGE, SMALL, SMALLEST, VELVET, WHITE, faded, mixed, rgb
 from companion.games.thieves.rules import lines, moves
 from companion.games.thieves.rules.box import Box, Compartment, Position, drawer_at
 from companion.games.thieves.rules.gems import Gems
@@ -39,6 +39,7 @@ from companion.games.thieves.views.view import Highlight, View, XrayFrame
 
 _LOOKING_SECONDS, _READING_SECONDS = 0.9, 1.6
 _GLASS, _UNDERSIDE = rgb("236356"), rgb("030b09")
+_HIGHLIGHT_ICONS = {Highlight.ALARM: ("bell", VELVET.bright), Highlight.NEAR_MISS: ("close", VELVET.warning)}
 
 # What stands in a compartment: a gem's name and count, "alarm" and its owner's seat, or "unknown".
 Item = tuple[str, int]
@@ -92,7 +93,7 @@ class GlassBox(BoxDrawing):
             side = 2 * int(min(0.125 * viewpoint.scale, abs(window.across[0]) * 1.3 / max(1, len(items))) / 2)
             for index, item in enumerate(items):
                 across = (index - (len(items) - 1) / 2) * min(0.7, 1.9 / len(items))
-                draw_item(item, *window.at(across, middle), max(side, dp(10)))
+                _draw_item(item, *window.at(across, middle), max(side, dp(10)))
         if position in self.ringed and not self.to_come:
             frame_facet(facet, WHITE, 2.5)
 
@@ -106,14 +107,14 @@ def _undone(box: Box, line: Line) -> Box:
     return reduce(moves.handled, [lines.read_handling(line)] * 3, box)
 
 
-def draw_legend(legend: Drawn) -> None:
+def _draw_legend(legend: Drawn) -> None:
     """An empty drawer's front and a ruby, with what each part means."""
     x, y, width, height = legend.box
     third, sample = height / 3, dp(44)
     draw_plate((x, y + third + dp(2), sample, 2 * third - dp(4)), _GLASS, faded(VELVET.accent, 0.7), 5)
     draw_plate(inset((x, y + third + dp(2), sample, third), dp(1.5)), _UNDERSIDE, radius=4)
     draw_box((x + 1, y + 2 * third - dp(1), sample - 2, dp(2)), VELVET.accent)
-    draw_item(("ruby", 1), x + sample / 2, y + third / 2, dp(22))
+    _draw_item(("ruby", 1), x + sample / 2, y + third / 2, dp(22))
     for index, text in enumerate((_("In the secret compartment"), _("Below: it falls"), _("Above: it is found"))):
         place = (x + sample + dp(8), y + index * third, width - sample - dp(8), third)
         draw_text(text, place, SMALL, VELVET.muted, align="left", owner=legend)
@@ -128,7 +129,7 @@ def _items(compartment: Compartment, secret: Gems | None) -> list[Item]:
     return [*items, ("unknown", 0)] if compartment.gems is None or secret is None else items
 
 
-def draw_item(item: Item, x: float, y: float, side: float) -> None:
+def _draw_item(item: Item, x: float, y: float, side: float) -> None:
     kind, number = item
     pixels, points = max(4, int(side * 0.94)), max(SMALLEST, side / dp(1) * 0.66)
     if kind == "unknown":
@@ -141,15 +142,6 @@ def draw_item(item: Item, x: float, y: float, side: float) -> None:
     else:
         draw_texture(pieces.gem(kind, pixels), x - side * 0.3, y)
         draw_text(str(number), (x - side * 0.25, y - side, side * 1.5, 2 * side), points, VELVET.text, "bold")
-
-
-def _draw_highlight(owner: Drawn, highlight: Highlight, x: float, y: float) -> None:
-    if highlight is Highlight.RUBY:
-        draw_texture(pieces.gem("ruby", round(dp(18))), x, y)
-    elif highlight is Highlight.ALARM:
-        draw_icon("bell", x, y, dp(16), owner.palette.bright)
-    else:
-        draw_icon("close", x, y, dp(16), owner.palette.warning)
 
 
 class Scrubber(Drawn):
@@ -167,10 +159,14 @@ class Scrubber(Drawn):
         draw_plate((start - dp(5), y - dp(5), end - start + dp(10), dp(10)), self.palette.raised, self.palette.edge, 5)
         draw_plate((start - dp(5), y - dp(5), now - start + dp(10), dp(10)), self.palette.accent, radius=5)
         for index, frame in enumerate(self.frames):
+            x, highlight = self.point(index)[0], next(reversed(frame.highlights), None)
             if frame.unsettled:
-                draw_plate(square(self.point(index)[0], y - dp(12), dp(5)), self.palette.muted, radius=3)
-            for highlight in list(frame.highlights)[-1:]:
-                _draw_highlight(self, highlight, self.point(index)[0], y + dp(26))
+                draw_plate(square(x, y - dp(12), dp(5)), self.palette.muted, radius=3)
+            if highlight is Highlight.RUBY:
+                draw_texture(pieces.gem("ruby", round(dp(18))), x, y + dp(26))
+            elif highlight:
+                icon, ink = _HIGHLIGHT_ICONS[highlight]
+                draw_icon(icon, x, y + dp(26), dp(16), ink)
         draw_plate(square(now, y, dp(28)), self.palette.accent, WHITE, 14, line=2)
 
     def _follow(self, touch: Any) -> None:
@@ -201,18 +197,18 @@ class XrayScreen(Screen):
         action = self._next_highlight if any(frame.highlights for frame in self.frames) else None
         return [small_button(_("Next highlight"), action, "highlight", "gem", repeats=True)]
 
+    @property
+    def _frame(self) -> XrayFrame:
+        return self.frames[self.at]
+
     def body(self) -> Widget:
-        palette, first = self.palette, self.frames[self.at]
+        palette, first = self.palette, self._frame
         self._box = GlassBox(first.box, names=self._sitting, turns=self.shell.settings.get(VIEW_SETTING, 0) % 4)
         self._animator = Animator(self, self._box)
         self._roster = Roster(first.cushions, 3 if portrait() else 1, self._animator)
-        title = Text(lambda: self.frames[self.at].title, theme.LARGE + 2, palette.bright, "display", "left")
-        story = Text(
-            lambda: joined((*self.frames[self.at].story, *self.frames[self.at].unsettled), "\n"),
-            theme.BODY + 1,
-            align="left",
-        )
-        highlights = Text(self._highlights, theme.LARGE, palette.warning, "bold", "left")
+        title = Text(lambda: self._frame.title, LARGE + 2, palette.bright, "display", "left")
+        story = Text(lambda: joined((*self._frame.story, *self._frame.unsettled), "\n"), BODY + 1, align="left")
+        highlights = Text(lambda: joined(self._frame.highlights.values(), "\n"), LARGE, palette.warning, "bold", "left")
         self._scrubber = Scrubber(self.frames, self.show)
         self._turn_to(self.at)
         play = Button("", self._toggle, "play", kind="main")
@@ -223,7 +219,7 @@ class XrayScreen(Screen):
             Button("", lambda: self.show(self.at + 1), "later", icon="next", repeats=True),
             height=BUTTON,
         )
-        legend = sized(Drawing(draw_legend), height=84)
+        legend = sized(Drawing(_draw_legend), height=84)
         if portrait():
             notes = row(sized(story, share=1.2), highlights, sized(legend, width=220))
             words = sized(Panel(sized(title, height=34), notes, gap=2), height=170)
@@ -233,21 +229,19 @@ class XrayScreen(Screen):
         middle = row(sized(self._roster, width=220 if short() else 260), sized(self._box, share=1.75), words)
         return column(middle, controls)
 
-    def _highlights(self) -> Words:
-        return joined(self.frames[self.at].highlights.values(), "\n")
-
     def shown(self) -> None:
         self._play_on()
 
     def show(self, index: int) -> None:
         """Stops there, with the box as its player found it."""
-        self._stop()
+        self._playing = False
+        motion.cancel(self)
         self._turn_to(index)
 
     def _turn_to(self, index: int, handlings: Sequence[Line] = ()) -> None:
         """Changes the widgets in place, so that the scrubber stays under the finger."""
         self.at = max(0, min(index, len(self.frames) - 1))
-        frame = self.frames[self.at]
+        frame = self._frame
         self._animator.finish()
         self._box.ringed = [frame.opened] if frame.opened and not self._playing else []
         self._box.show(frame.box, handlings, frame.opened if self._playing else None)
@@ -256,13 +250,9 @@ class XrayScreen(Screen):
         self.update()
 
     def _before(self) -> View:
-        return replace(self.frames[max(0, self.at - 1)].cushions, actor=self.frames[self.at].cushions.actor)
+        return replace(self.frames[max(0, self.at - 1)].cushions, actor=self._frame.cushions.actor)
 
     # Playing by itself: the box is handled and opened, the gems go their ways, and there is time to read.
-
-    def _stop(self) -> None:
-        self._playing = False
-        motion.cancel(self)
 
     def _toggle(self) -> None:
         if self._playing:
@@ -277,7 +267,7 @@ class XrayScreen(Screen):
             motion.after(self, sound_handlings(self.shell.settings, handlings) + _LOOKING_SECONDS, self._act)
 
     def _act(self) -> None:
-        frame = self.frames[self.at]
+        frame = self._frame
         self._box.show(frame.left, opened=frame.opened)
         self._roster.restyle(view=frame.cushions)
         self._animator.play(self._before(), frame.cushions, frame.events)
