@@ -100,6 +100,18 @@ def test_a_whole_game_by_taps_ends_on_the_podium_and_in_the_history(app):
     assert app.shows("Cy wins")
 
 
+def test_a_game_that_ends_behind_another_screen_shows_its_podium_afterwards(app):
+    screen = resumed(app)
+    app.tap("card:0:jeweller", "card:1:thief", "card:2:thief", "menu", "score-now")
+    ending = screen.offer.move_of("confirm")
+    app.tap("cancel", "menu", "rules")
+    screen.submit(ending)
+    app.settle()
+    assert screen.offer.podium and not app.has("rematch")
+    app.back()
+    assert app.has("rematch")
+
+
 def test_calls_are_shown_spoken_muted_and_waved_on(app, spoken):
     app.shell.settings.set("language", "it")
     app.shell.apply_settings()

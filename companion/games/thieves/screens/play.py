@@ -127,6 +127,8 @@ class PlayScreen(OfferScreen):
         super().shown()
         if not self._attached:
             self._attach()
+        if self.offer.podium:  # the game has ended behind another screen
+            self.shell.soon(self._show_podium)
 
     def _attach(self) -> None:
         """Neither sensor is touched, or even loaded, unless this game uses it."""
