@@ -15,7 +15,7 @@ from companion.games.thieves.rules import lines
 from companion.games.thieves.rules.gems import Gems
 from companion.games.thieves.rules.setup import Depth
 from companion.games.thieves.screens import entry
-from companion.games.thieves.screens.camera.aim import AimScreen, Sketch
+from companion.games.thieves.screens.camera.live import AimScreen, Sketch
 from tests.following.helpers import FAKES, NAMES, Table
 from tests.match.helpers import at_once
 from tests.thieves.helpers import full_disk

@@ -1,6 +1,6 @@
 """Whether a camera is aimed well enough to follow a game, and if not, the one thing to change."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
@@ -9,7 +9,7 @@ import numpy as np
 from companion.core.messages import Words, _, joined, listed
 from companion.games.thieves.camera import photos
 from companion.games.thieves.camera.count import cushion_at, usual_side
-from companion.games.thieves.rules.gems import OWNED, Gems, gems_text
+from companion.games.thieves.rules.gems import OWNED, Gems, cushion_name, gems_text
 from vision import crops
 from vision.arrays import Array
 from vision.reading import Cushion, Doubt, Point, Reading
@@ -54,7 +54,6 @@ _BY_DOUBT = {
     Doubt.HEAP: Problem(_("Spread the gems out."), _("On the marked cushion, some hide others.")),
     Doubt.ON_THE_EDGE: Problem(_("Push the gems onto their cushion."), _("One lies on the marked cushion’s edge.")),
 }
-_MISSING = {"white": _("{name}’s white cushion"), "black": _("{name}’s black cushion")}
 _SOME_MISSING = {"white": _("{count} of the white cushions"), "black": _("{count} of the black cushions")}
 
 
@@ -80,28 +79,21 @@ def before_seating(found: Sequence[Cushion], players: int) -> Problem | None:
 
 def problem(owned: Mapping[CushionId, Cushion], names: Mapping[int, str], dealt: Gems | None) -> Problem | None:
     """`names` are by seat. `dealt` is what each white cushion holds, in a game that has not begun."""
-    missing: list[Words] = [
-        _MISSING[colour].format(name=name)
-        for seat, name in names.items()
-        for colour in OWNED
-        if (seat, colour) not in owned
-    ]
+    lacking = ((name, colour) for seat, name in names.items() for colour in OWNED if (seat, colour) not in owned)
+    missing = [*map(cushion_name, lacking)]
     hint = _("If it is there, tap it on the tablet.") if missing else None
     missing += [_("the red cushion")] if SHARED not in owned else []
     if found := _of_picture(owned.values()) or _of_missing(missing, hint):
         return found
-    for seat, name in names.items() if dealt else ():
+    why = _("It should hold {gems}, and the camera sees {seen}. If they are there, spread them out or teach it.")
+    for seat, name in names.items():
         if dealt and (seen := Gems(**owned[seat, "white"].counts)) != dealt:
-            why = _(
-                "It should hold {gems}, and the camera sees {seen}. If they are there, spread them out or teach it."
-            )
             change = _("Check {name}’s white cushion.").format(name=name)
             return Problem(change, why.format(gems=gems_text(dealt), seen=gems_text(seen)), miscount=True)
     return None
 
 
-def _of_picture(cushions: Iterable[Cushion]) -> Problem | None:
-    found = list(cushions)
+def _of_picture(found: Collection[Cushion]) -> Problem | None:
     whole = [np.array(one.outline, np.float32) for one in found if Doubt.CUT_OFF not in one.doubts]
     if sum(crops.narrowness(outline) > _TOO_LOW for outline in whole) > 1:
         return _LOW

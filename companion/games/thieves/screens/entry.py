@@ -66,7 +66,7 @@ def start(shell: Shell, form: SetupForm) -> None:
     if form.setup.hands_free and form.setup.camera:
         # These load OpenCV, which other games need not wait for.
         from companion.games.thieves.camera.live import stored_points
-        from companion.games.thieves.screens.camera.aim import AimScreen
+        from companion.games.thieves.screens.camera.live import AimScreen
 
         points = stored_points(form.cushion_places, form.names)
         shell.push(AimScreen(dict(enumerate(form.names)), begin, form.fakes, points))

@@ -77,18 +77,18 @@ class Cutaway(Drawn):
         self._pull = self._roll = 0.0
         self._twist, self._twisted_levels = 1.0, 0
 
-    def show(self, contents: Box, opened: Position | None, right_out: bool) -> None:
-        self.contents, self.opened, self._pull = contents, opened, _pull_of(opened, right_out)
+    def show(self, shot: Shot) -> None:
+        self.contents, self.opened, self._pull = shot.box, shot.opened, _pull_of(shot)
         self.redraw()
 
-    def slide(self, opened: Position | None, right_out: bool, done: motion.Done) -> None:
+    def slide(self, shot: Shot, done: motion.Done) -> None:
         """Another drawer that is open is shut first."""
 
         def draw_out() -> None:
-            self.opened = opened
-            self._pull_to(_pull_of(opened, right_out), done)
+            self.opened = shot.opened
+            self._pull_to(_pull_of(shot), done)
 
-        self._pull_to(self._pull if self.opened in (None, opened) else 0, draw_out)
+        self._pull_to(self._pull if self.opened in (None, shot.opened) else 0, draw_out)
 
     def _pull_to(self, pull: float, done: motion.Done) -> None:
         start = self._pull
@@ -224,8 +224,9 @@ def _height(level: int) -> float:
     return (2 - level) * _LEVEL
 
 
-def _pull_of(opened: Position | None, right_out: bool) -> float:
-    return 0 if opened is None else _LONG + 0.02 if right_out else _FRONT + 0.02
+def _pull_of(shot: Shot) -> float:
+    depth = _LONG if shot.right_out else _FRONT
+    return depth + 0.02 if shot.opened else 0
 
 
 def _things(compartment: Compartment) -> list[str | int]:
@@ -269,7 +270,7 @@ class BoxPractice(PracticeScreen[Illustration]):
 
     def _show(self, shot: Shot) -> None:
         self._shot = shot
-        self._cutaway.show(shot.box, shot.opened, shot.right_out)
+        self._cutaway.show(shot)
         self._roster.restyle(view=shot.view)
 
     def _play(self, shots: Sequence[Shot]) -> None:
@@ -292,7 +293,7 @@ class BoxPractice(PracticeScreen[Illustration]):
 
         if shot.opened and (shot.opened, shot.right_out) != (before.opened, before.right_out):
             sounds.play(settings, "drawer")
-        self._cutaway.slide(shot.opened, shot.right_out, handle)
+        self._cutaway.slide(shot, handle)
 
     def slide_widget(self) -> Widget:
         return Part(lambda: self.picture.subject, self._subject)
