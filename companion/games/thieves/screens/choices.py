@@ -5,14 +5,14 @@ from collections.abc import Iterable
 from functools import cached_property, partial
 from typing import Any, cast
 
-from kivy.graphics.texture import Texture
 from kivy.metrics import dp
 from kivy.uix.boxlayout import BoxLayout
 from kivy.uix.image import Image
 from kivy.uix.widget import Widget
+from PIL.Image import fromarray
 
 from companion.core.messages import Words, _
-from companion.frontends.kivy.kit import motion, pieces, theme
+from companion.frontends.kivy.kit import art, motion, pieces, theme
 from companion.frontends.kivy.kit.controls import Action, Button, Tappable, Tile, small_button
 from companion.frontends.kivy.kit.drawing import (
     Box,
@@ -154,17 +154,12 @@ def _panel(play: OfferScreen) -> Widget:
     height = 60 * len(above) + sum(each.size_hint_y for each in rows if each) * (88 if offer.choices else 170)
     choices = centred(column(*above, rows[0], between, *rows[1:], gap=6), 520 if offer.choices else 720, height)
     if offer.picture and offer.picture.picture is not None:
-        return column(_snapshot(offer.picture.picture), sized(choices, share=1.3), gap=6)
+        snapshot = art.texture_of(fromarray(cast(Any, offer.picture.picture)[..., [2, 1, 0, 3]]))  # from BGRA
+        return column(Image(texture=snapshot, fit_mode="contain"), sized(choices, share=1.3), gap=6)
     if offer.role is None:
         return choices
     rule = Panel(row(sized(RoleCard(offer.role), 54), Text(role_rule(offer.role), align="left"), gap=10), pad=6)
     return column(sized(rule, height=88), choices, gap=4)
-
-
-def _snapshot(pixels: Any) -> Widget:
-    texture = Texture.create(size=pixels.shape[1::-1])
-    texture.blit_buffer(pixels[::-1, :, [2, 1, 0, 3]].tobytes(), colorfmt="rgba")
-    return Image(texture=texture, fit_mode="contain")
 
 
 def _rows(buttons: list[Any], across: int) -> Widget | None:
