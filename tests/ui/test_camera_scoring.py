@@ -321,6 +321,14 @@ def test_a_whole_table_takes_a_tap_a_player_but_the_last(app, sheet, photograph)
     assert all(cushions_of(sheet, seat)[colour] for seat in range(3) for colour in (0, 1))
 
 
+def test_a_cushion_far_from_the_others_can_be_given(app, sheet, photograph):
+    frame, cushions = samples.sample("game")
+    far = max(cushions, key=lambda one: one.centre[0] - one.centre[1])
+    photograph(frame, [far, *(one for one in cushions if one.centre[0] < 600)], "photo-table")
+    tap_picture(app, far.centre)
+    assert app.shell.screen.count.owners == {0: "Ada"}
+
+
 def test_cushions_in_an_even_row_are_not_paired_by_guesswork(app, sheet, photograph):
     frame, cushions = samples.staged([WHITE, BLACK, ("white", {"diamond": 5})], size=(960, 320))
     photograph(frame, cushions, "photo-table")

@@ -64,8 +64,9 @@ def usual_side(cushions: Cushions) -> float | None:
 def _partner(number: int, cushions: Cushions) -> int | None:
     """The cushion of the other colour that plainly lies with it."""
     whites, blacks = ([one for one in cushions.values() if one.colour == colour] for colour in ("white", "black"))
-    # The picture's size is not known here, but its cushions show about where its middle is.
-    size = 2 * np.mean([one.centre for one in cushions.values()], 0)
+    # The picture's size is not known here, but its cushions show about where its middle is, and lie inside it.
+    middle = np.mean([one.centre for one in cushions.values()], 0)
+    size = np.vstack([2 * middle, *(one.outline for one in cushions.values())]).max(0)
     pairs = layout.pairs(whites, blacks, layout.plane_of(list(cushions.values()), tuple(size)), plainly=True)
     partner = (pairs | {black: white for white, black in pairs.items()}).get(cushions[number])
     return next((other for other, one in cushions.items() if one is partner), None)
