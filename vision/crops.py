@@ -58,6 +58,12 @@ def mapped(points: Array, view: Array) -> Array:
     return np.asarray(moved[..., :2] / moved[..., 2:], np.float32)
 
 
+def around(frame: Array, points: Array, reach: float) -> tuple[Array, Array]:
+    """A view of the part that reaches so far beyond the points, and its top left corner."""
+    low, high = np.maximum([points.min(0) - reach, points.max(0) + reach], 0).astype(int)
+    return frame[low[1] : high[1], low[0] : high[0]], low
+
+
 def cut(
     frame: Array, outline: Array, size: int = USUAL_SIZE, degrees: float = 0, fill: float = FILL, square: float = 0.5
 ) -> Crop:
@@ -107,9 +113,8 @@ def _levelled(outline: Array) -> Array:
     far = cv2.getPerspectiveTransform(corners - mean, np.array([[0, 0], [0, 1], [1, 1], [1, 0]], np.float32))[2]
     if not _TAPERS[0] < np.abs((corners - mean) @ far[:2]).max() < _TAPERS[1]:
         return np.eye(3)
-    return np.asarray(
-        np.array([[1, 0, 0], [0, 1, 0], far]) @ np.vstack([np.column_stack([np.eye(2), -mean]), (0, 0, 1)])
-    )
+    centred = np.array([[1, 0, -mean[0]], [0, 1, -mean[1]], [0, 0, 1]], float)
+    return np.asarray(np.array([[1, 0, 0], [0, 1, 0], far]) @ centred)
 
 
 def four_corners(hull: Array) -> Array | None:

@@ -15,7 +15,7 @@ _MARKS = {"diamond": ((255, 255, 255), 4), "sapphire": ((255, 190, 70), 24), "ru
 
 def draw(frame: Array, reading: Reading) -> Array:
     zoom = min(1.0, _LONGEST_SIDE / max(frame.shape))
-    picture = photos.shrunk(frame, (max(1, round(frame.shape[1] * zoom)), max(1, round(frame.shape[0] * zoom))))
+    picture = photos.zoomed(frame, zoom)
     pen = max(1, round(max(picture.shape) / 900))
     for cushion in reading.cushions:
         _stroke(picture, np.array(cushion.outline) * zoom, _SURE if cushion.sure else _UNSURE, pen + 1)

@@ -25,13 +25,9 @@ class Lesson:
     def of(cls, frame: Array, cushions: Iterable[Cushion | Label], not_cushions: Iterable[Outline] = ()) -> "Lesson":
         """A frame with its confirmed cushions, or with labels that give only counts."""
         factor = min(1.0, _LONGEST_SIDE / max(frame.shape))
-        if factor < 1:
-            frame = photos.shrunk(
-                frame, (max(1, round(frame.shape[1] * factor)), max(1, round(frame.shape[0] * factor)))
-            )
         labels = tuple(label.scaled(factor) for label in truth.as_labels(cushions))
         others = tuple(tuple((round(x * factor), round(y * factor)) for x, y in one) for one in not_cushions)
-        return cls(photos.encode(frame), labels, others)
+        return cls(photos.encode(photos.within(frame, _LONGEST_SIDE)), labels, others)
 
     @classmethod
     def read(cls, photo: Path | str, parse: Callable[[bytes], object] = truth.strict_json) -> "Lesson":

@@ -155,7 +155,11 @@ def shrunk(frame: Array, size: tuple[int, int]) -> Array:
     return cv2.resize(frame, size, interpolation=cv2.INTER_AREA if smaller else cv2.INTER_LINEAR)
 
 
+def zoomed(frame: Array, zoom: float) -> Array:
+    return shrunk(frame, (max(1, round(frame.shape[1] * zoom)), max(1, round(frame.shape[0] * zoom))))
+
+
 def within(frame: Array, side: int) -> Array:
     """The frame, shrunk if its longer side is longer than that."""
-    zoom, (height, width) = side / max(frame.shape[:2]), frame.shape[:2]
-    return shrunk(frame, (max(1, round(width * zoom)), max(1, round(height * zoom)))) if zoom < 1 else frame
+    zoom = side / max(frame.shape[:2])
+    return zoomed(frame, zoom) if zoom < 1 else frame

@@ -42,7 +42,7 @@ def _moved(place: Candidate, by: Array) -> Candidate:
 def _patch(part: Array, point: Array) -> Candidate | None:
     """The patch of one colour around the point, if it has a cushion's plump shape. Any colour will do."""
     zoom = _WINDOW / max(part.shape)
-    small = photos.shrunk(part, (max(1, round(part.shape[1] * zoom)), max(1, round(part.shape[0] * zoom))))
+    small = photos.zoomed(part, zoom)
     colours = cv2.cvtColor(cv2.medianBlur(small, 7), cv2.COLOR_BGR2Lab).astype(np.float32) * (0.5, 1, 1)
     x, y = (point * zoom).astype(int).tolist()
     around = colours[max(0, y - 9) : y + 10, max(0, x - 9) : x + 10]

@@ -91,7 +91,7 @@ def test_two_faces_that_fit_one_card_make_one_card(monkeypatch, likelihood, kept
         "detect",
         lambda *args: [deck.Detection(one.corners, {"detective": likelihood}) for one in detect(*args)],
     )
-    table.tracker._cards.sweep()
+    table.tracker._cards.sweep = True
     assert faces_up(table.see(frames[-1:])) == [kept]
 
 

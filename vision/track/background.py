@@ -71,7 +71,7 @@ class Background:
 
     def __init__(self, frame: Array, time: float) -> None:
         self.size, self.time, self._started = frame.shape[1::-1], time, time
-        self.scale, self._size = _scale_of(frame)
+        self.scale, self._size = _scale_of(frame), _small(frame).shape[1::-1]
         self._nothing = np.zeros(self._size[::-1], bool)
         self._area, self._middle, self._largest_thing = ~self._nothing, self._nothing, 0.0
         self.restart(frame, np.eye(3))
@@ -82,7 +82,7 @@ class Background:
         self.moving = self.occluded = self.reached = self.settled = self.rested = self.suspect = self._nothing
         self.arms: list[tuple[Array, bool]] = []  # each one's entry and tip, and whether it is surely an arm
         self._shape, self._still_for = frame.shape, np.zeros(self._nothing.shape, np.float32)
-        small = self._small(frame)
+        small = _small(frame)
         self._content = _within_bars(small)
         self._set_aim(aim)
         self._table = np.log(self._pixels(small, aim) + np.float32(_OFFSET))
@@ -102,7 +102,7 @@ class Background:
         if time - self._started < _WARMS_UP:
             self.restart(frame, self.aim)
             return True
-        small = self._small(frame)
+        small = _small(frame)
         now = self._in_tables_light(self._pixels(small, self.aim))
         changed = _differs(now, self._table)
         if (misfit := self._misfit(changed)) > _KNOCKED and (moved := self._realigned(now)) is not None:
@@ -121,16 +121,9 @@ class Background:
 
     # The camera.
 
-    def _small(self, frame: Array) -> Array:
-        return photos.shrunk(frame, _scale_of(frame)[1])
-
-    def _to_small(self, aim: Array) -> Array:
-        """The same map between the small copies."""
-        scale = _scale_of(self.frame)[0]
-        return np.asarray(np.diag([scale, scale, 1]) @ aim @ np.diag([1 / self.scale, 1 / self.scale, 1]))
-
     def _steadied(self, small: Array, aim: Array, border: int) -> Array:
-        move = self._to_small(aim)
+        scale = _scale_of(self.frame)
+        move = np.diag([scale, scale, 1]) @ aim @ np.diag([1 / self.scale, 1 / self.scale, 1])  # between the copies
         if small.shape[1::-1] == self._size and np.allclose(move, np.eye(3)):
             return small
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
@@ -211,10 +204,8 @@ class Background:
         """A shadow scales the table's three colours alike, and keeps its edges."""
         old, new = (cv2.exp(levels) - _OFFSET for levels in (self._table[window], now[window]))
         light = (_grey(new) + _OFFSET / 2) / (_grey(old) + _OFFSET / 2)
-        depth, shaded = (
-            np.abs(cv2.log(np.maximum(light, 0.01))),
-            cv2.log(np.maximum(old * light[..., None] + _OFFSET, 1)),
-        )
+        depth = np.abs(cv2.log(np.maximum(light, 0.01)))
+        shaded = cv2.log(np.maximum(old * light[..., None] + _OFFSET, 1))
         # Cameras crush the darks, so the more colour the table has, the more a shadow seems to change it.
         tint, most = _spread(now[window] - shaded), _TINT + depth * (_TINT_OF_SHADOW + _spread(self._table[window]))
         hidden = (self._edges[window] > _EDGE) & (edges < _FADED * np.minimum(1.5 * light, 1) * self._edges[window])
@@ -267,10 +258,12 @@ class Background:
         return Patch(np.s_[top:bottom, left:right], inside > 0)
 
 
-def _scale_of(frame: Array) -> tuple[float, tuple[int, int]]:
-    """Of a picture's small copy, with its width and height."""
-    scale = _SIZE / max(frame.shape[:2])
-    return scale, (max(1, round(frame.shape[1] * scale)), max(1, round(frame.shape[0] * scale)))
+def _scale_of(frame: Array) -> float:
+    return _SIZE / int(max(frame.shape[:2]))
+
+
+def _small(frame: Array) -> Array:
+    return photos.zoomed(frame, _scale_of(frame))
 
 
 def _within_bars(small: Array) -> Array:

@@ -44,28 +44,24 @@ _STAYS = 0.6  # the correlation with its own picture that keeps a card which was
 
 
 @dataclass(eq=False)
-class CardTrack:
+class CardTrack(Detection):
     """`corners` are in the first picture's pixels."""
 
-    id: int | None  # None while it may yet prove to be a card that was moved
-    detection: Detection
     face: Face  # as it was seen
     patch: Patch
     around: Patch
     since: float
     last_seen: float
+    id: int | None = None  # None while it may yet prove to be a card that was moved
     visible: bool = True
     held: bool = True
     turned: bool = False
     missed: float | None = None  # since when its place has been clear without it
 
-    @property
-    def corners(self) -> Array:
-        return self.detection.corners
-
-    @property
-    def name(self) -> str:
-        return self.detection.name
+    def tracked(self, id: int, plane: Plane) -> TrackedCard:
+        corners, times = plane.on_table(self.corners), (self.since, self.last_seen, self.visible)
+        (x, y), width = corners.mean(0).tolist(), deck.sides(corners)[0]
+        return TrackedCard(id, (x, y), self.likelihoods, *times, width, self.held, self.turned)
 
 
 class CardTracks:
@@ -78,14 +74,10 @@ class CardTracks:
         self._plane, self._picture_size, self._cushions = Plane(np.eye(3)), (1, 1), list[Array]()
         self._measured: list[Array] = []  # the corners of the first cards that were recognised
         self._width, self._aspect = _USUAL_WIDTH, self._deck.aspect
-        self._sweep = True
+        self.sweep = True  # the whole table is to be searched
         self._retries: deque[tuple[float, Array]] = deque()  # times, and masks
         self._retried: Array = np.array(False)
         self._unsearched: Array = np.array(False)
-
-    def sweep(self) -> None:
-        """Has the whole table searched."""
-        self._sweep = True
 
     def update(self, background: Background, plane: Plane, cushions: Sequence[Array]) -> tuple[TrackedCard, ...]:
         self._picture_size, self._cushions = background.size, list(cushions)
@@ -95,36 +87,26 @@ class CardTracks:
         self._retried = self._retried & ~(background.settled | background.rested)
         for mask in self._changes(background, cushions):
             self._search(mask, background)
-        if self._sweep:
-            self._sweep = False
+        if self.sweep:
+            self.sweep = False
             self._search(background.watched.view(np.uint8), background, changed=False)
         time = background.time
         gone = [one for one in self._tracks if one.missed is not None and time - one.missed >= _GONE]
         self._lift(gone, time)
         self._identify(plane, time)
-        return tuple(
-            self._tracked(one, one.id, plane) for one in self._tracks if one.id is not None and self._is_told(one)
-        )
+        # Until a back is known, an unknown card is most likely one.
+        told = [one for one in self._tracks if one.value != UNKNOWN or self._backs]
+        return tuple(one.tracked(one.id, plane) for one in told if one.id is not None)
 
     def learn(self, id: int, name: str) -> bool:
         """Takes an unknown card into the deck, if it is still on the table."""
         for track in self._tracks:
-            if track.id == id and track.name == UNKNOWN:
+            if track.id == id and track.value == UNKNOWN:
                 self.faces = (*self.faces, Face(name, track.face.picture))
                 self._measure()
-                track.detection = Detection(track.corners, {name: 1.0})
+                track.likelihoods = {name: 1.0}
                 return True
         return False
-
-    def _is_told(self, track: CardTrack) -> bool:
-        """Until a back is known, an unknown card is most likely one."""
-        return track.name != UNKNOWN or bool(self._backs)
-
-    def _tracked(self, track: CardTrack, id: int, plane: Plane) -> TrackedCard:
-        corners = plane.on_table(track.corners)
-        (x, y), width = corners.mean(0).tolist(), deck.sides(corners)[0]
-        times = track.since, track.last_seen, track.visible
-        return TrackedCard(id, (x, y), track.detection.likelihoods, *times, width, track.held, track.turned)
 
     # Detection.
 
@@ -156,11 +138,8 @@ class CardTracks:
             shapes = self._shapes(_view(background, plane, mask, outline, width)[0], _ANY_SIZE)
             outlined = {min(_WIDTHS, key=lambda own: abs(own - width * deck.sides(one)[0] / VIEWED)) for one in shapes}
             # With no outline to go by, what has changed is about as large as the card.
-            widths = sorted(
-                outlined
-                or (own for own in _WIDTHS if _CHANGED_AREAS[0] < area / (self._aspect * own**2) < _CHANGED_AREAS[1]),
-                reverse=True,
-            )
+            sized = (own for own in _WIDTHS if _CHANGED_AREAS[0] < area / (self._aspect * own**2) < _CHANGED_AREAS[1])
+            widths = sorted(outlined or sized, reverse=True)
         for width in widths:
             view, wanted, from_view = _view(background, plane, mask, outline, width)
             for found in self._detect(view, wanted) if changed else self._deck.detect(view, wanted):
@@ -189,11 +168,8 @@ class CardTracks:
         area = self._deck.aspect * VIEWED**2
         shapes = map(lesson.upright, lesson.quadrilaterals(view, area / leeway**2, area * leeway**2))
         longest, shortest = self._deck.aspect * _SHAPE_LEEWAY, self._deck.aspect / _SHAPE_LEEWAY
-        return sorted(
-            (one for one in shapes if shortest < np.divide(*deck.sides(one)[::-1]) < longest),
-            key=cv2.contourArea,
-            reverse=True,
-        )
+        fitting = (one for one in shapes if shortest < np.divide(*deck.sides(one)[::-1]) < longest)
+        return sorted(fitting, key=cv2.contourArea, reverse=True)
 
     def _measure(self) -> None:
         """Cards show the table's plane more exactly than cushions do, and with it their own size."""
@@ -201,7 +177,7 @@ class CardTracks:
             self._plane = fit_plane(self._picture_size, self._cushions, self._measured)
             width, height = np.median([deck.sides(self._plane.on_table(one)) for one in self._measured], 0).tolist()
             self._width, self._aspect = width, height / width
-            self._tracks = [one for one in self._tracks if one.name != UNKNOWN or self._has_usual_width(one)]
+            self._tracks = [one for one in self._tracks if one.value != UNKNOWN or self._has_usual_width(one)]
         self._deck = Deck([*self.faces, *self._backs], self._aspect)
 
     def _has_usual_width(self, track: CardTrack) -> bool:
@@ -215,41 +191,41 @@ class CardTracks:
         if patch.share(background.moving) > _MOVING:
             self._search_again(corners, background)
             return
-        if found.name == UNKNOWN and patch.share(background.reached) > _OCCLUDED:
+        if found.value == UNKNOWN and patch.share(background.reached) > _OCCLUDED:
             return
-        picture = deck.flattened(
-            background.frame, background.in_frame(corners), (WIDTH, round(WIDTH * self._deck.aspect))
-        )
-        new = CardTrack(None, found, Face(BACK, picture), patch, around, time, time)
+        size = WIDTH, round(WIDTH * self._deck.aspect)
+        face = Face(BACK, deck.flattened(background.frame, background.in_frame(corners), size))
+        new = CardTrack(corners, found.likelihoods, face, patch, around, time, time)
         under = [old for old in self._tracks if deck.overlap(old.corners, corners) > _SAME_CARD]
         gaps = {old: _gap(old, new, plane) for old in under if old.visible}
-        if any(found.name in (UNKNOWN, old.name) and gap < deck.ONE_CARD for old, gap in gaps.items()):
+        if any(found.value in (UNKNOWN, old.value) and gap < deck.ONE_CARD for old, gap in gaps.items()):
             return  # it is known already
         # Two faces may each fit one plain card, and the better fit stays.
-        rivals = [old for old, gap in gaps.items() if gap < _SAME_PLACE and old.name != UNKNOWN]
-        if any(old.detection.confidence >= found.confidence for old in rivals):
+        rivals = [old for old, gap in gaps.items() if gap < _SAME_PLACE and old.value != UNKNOWN]
+        if any(old.confidence >= found.confidence for old in rivals):
             return
-        if found.name not in (BACK, UNKNOWN) and found.confidence > _SURE:
-            self._measured += [corners] if len(self._measured) < max(_MEASURES) else []
-            if len(self._measured) in _MEASURES and self._measured[-1] is corners:
+        face_up = found.value not in (BACK, UNKNOWN)
+        if face_up and found.confidence > _SURE and len(self._measured) < max(_MEASURES):
+            self._measured.append(corners)
+            if len(self._measured) in _MEASURES:
                 self._measure()
-                self._sweep |= len(self._measured) == 1  # for those that were missed at other widths
+                self.sweep |= len(self._measured) == 1  # for those that were missed at other widths
         for old in under:
-            if old.name == UNKNOWN and not old.visible and found.name not in (BACK, UNKNOWN):  # it was turned over
+            if old.value == UNKNOWN and not old.visible and face_up:  # it was turned over
                 self._backs.append(old.face)
                 self._measure()
                 for other in self._tracks:
-                    if other.name == UNKNOWN:
-                        other.detection = Detection(other.corners, self._deck.likelihoods(other.face.print))
+                    if other.value == UNKNOWN:
+                        other.likelihoods = self._deck.likelihoods(other.face.print)
         new.turned = any(
-            old.name in (BACK, UNKNOWN)
+            old.value in (BACK, UNKNOWN)
             and (old in under or not old.visible)
             and old.last_seen - old.since >= _LAID
             and _gap(old, new, plane) < _TURNED_WITHIN
             for old in (*self._tracks, *self._lifted)
             if old.missed is None or time - old.missed < _CARRIED
         )
-        self._lift([old for old in under if not old.visible or old.name == UNKNOWN or old in rivals], time)
+        self._lift([old for old in under if not old.visible or old.value == UNKNOWN or old in rivals], time)
         self._tracks.append(new)
         new.held = around.share(background.occluded) > _TOUCHED
 
@@ -257,15 +233,16 @@ class CardTracks:
         self._tracks = [one for one in self._tracks if one not in tracks]
         for track in tracks:
             track.missed = time
-        self._lifted = [
-            one for one in (*self._lifted, *tracks) if one.id is not None and time - (one.missed or 0) < _CARRIED
-        ]
+        self._lifted = [one for one in self._lifted if time - (one.missed or 0) < _CARRIED]
+        self._lifted += [one for one in tracks if one.id is not None]
 
     def _identify(self, plane: Plane, time: float) -> None:
         """A new card is one that was lifted nearby, if they show the same."""
 
         def distance(old: CardTrack, new: CardTrack) -> float:
-            same = old.name == new.name and (old.name != UNKNOWN or old.face.print.correlation(new.face.print) > _STAYS)
+            same = old.value == new.value and (
+                old.value != UNKNOWN or old.face.print.correlation(new.face.print) > _STAYS
+            )
             return _gap(old, new, plane) + _border_gap(old.face, new.face) if same else math.inf
 
         new = [one for one in self._tracks if one.id is None]
@@ -290,7 +267,7 @@ class CardTracks:
             # Two plain cards are much alike, so one that has been disturbed is read again.
             same = track.face.print.correlation(seen) > _STAYS
             track.visible = same and (
-                track.name == UNKNOWN or Detection(track.corners, self._deck.likelihoods(seen)).name == track.name
+                track.value == UNKNOWN or Detection(track.corners, self._deck.likelihoods(seen)).value == track.value
             )
         if track.visible:
             track.last_seen, track.missed = time, None
@@ -316,9 +293,8 @@ def _view(
     to_view = np.array([[zoom, 0, -low[0] * zoom], [0, zoom, -low[1] * zoom], [0, 0, 1]]) @ plane.from_picture
     view = crops.warped(background.frame, to_view @ np.linalg.inv(background.aim), (across, down))
     from_mask = to_view @ np.diag([1 / background.scale, 1 / background.scale, 1])
-    changed = cv2.blur(
-        cv2.warpPerspective(255 * mask, from_mask, (across, down), flags=cv2.INTER_NEAREST), (VIEWED, VIEWED)
-    )
+    changed = cv2.warpPerspective(255 * mask, from_mask, (across, down), flags=cv2.INTER_NEAREST)
+    changed = cv2.blur(changed, (VIEWED, VIEWED))
     return view, changed > min(0.35 * 255, 0.6 * changed.max()), np.linalg.inv(to_view)
 
 

@@ -75,11 +75,8 @@ class CushionTrack:
             look, self._compared = self._picture(background), time
         changed = self._look is None or (look is not self._look and _differs(look, self._look))
         sure = max(self._sums.values(), default=0) > _SURE * self._readings
-        if (
-            changed
-            or self._readings < (_FEWEST_READINGS if sure else _MOST_READINGS)
-            or time - self._read > (_READ_AGAIN if sure else _READ_AGAIN / 4)
-        ):
+        readings, interval = (_FEWEST_READINGS, _READ_AGAIN) if sure else (_MOST_READINGS, _READ_AGAIN / 4)
+        if changed or self._readings < readings or time - self._read > interval:
             if (cushion := self._count(background, profile)) is None:
                 return
             self._add(cushion, changed, time)
@@ -123,9 +120,7 @@ class CushionTrack:
     def _count(self, background: Background, profile: Profile | None) -> Cushion | None:
         """None if it has left the picture, or a hand is on it."""
         corners = background.in_frame(self.outline)
-        reach = 0.4 * np.ptp(corners, axis=0).max()
-        start, end = (np.maximum(each, 0).astype(int) for each in (corners.min(0) - reach, corners.max(0) + reach))
-        part = background.frame[start[1] : end[1], start[0] : end[0]]
+        part, start = crops.around(background.frame, corners, 0.4 * np.ptp(corners, axis=0).max())
         try:
             # Each from another side, so that the readings do not all make the same mistake.
             cushion = recogniser.count_inside(part, (corners - start).tolist(), self.id[1], profile, self._readings)
@@ -149,29 +144,22 @@ class CushionTrack:
         own, other = (plane.on_table(each) * 100 for each in (self.outline, outline))
         ratios = crops.side_of(own) / crops.side_of(other), crops.narrowness(own) / crops.narrowness(other)
         unlike = sum(max(0, abs(math.log(ratio)) - 0.15) for ratio in ratios)
-        if self.is_odd(plane) and abs(_size(outline, plane)) < _ODD_SIZE:
+        if self.is_odd(plane) and abs(plane.log_side(outline)) < _ODD_SIZE:
             unlike = 0.01
         return math.dist(crops.middle_of(own), crops.middle_of(other)) / 100 + 15 * unlike
 
     def is_odd(self, plane: Plane) -> bool:
         """Whether its outline is not of the set's size. The red cushion need not be."""
-        return self.id != SHARED and abs(_size(self.outline, plane)) > _ODD_SIZE
+        return self.id != SHARED and abs(plane.log_side(self.outline)) > _ODD_SIZE
 
     def is_part(self, outline: Array, plane: Plane) -> bool:
         """Whether that is too small to be all of it."""
-        return _size(outline, plane) < min(_size(self.outline, plane), 0) - _ODD_SIZE
-
-
-def _size(outline: Array, plane: Plane) -> float:
-    """The logarithm of its side over the usual one."""
-    return math.log(crops.side_of(plane.on_table(outline) * 100) / 100)
+        return plane.log_side(outline) < min(plane.log_side(self.outline), 0) - _ODD_SIZE
 
 
 def _differs(look: Array, before: Array) -> bool:
     """Whether something as large as a gem differs, beyond what a shift by a pixel explains."""
     around = np.ones((3, 3), np.uint8)
-    beyond = [
-        cv2.max(one - cv2.dilate(other, around), cv2.erode(other, around) - one)
-        for one, other in ((look, before), (before, look))
-    ]
+    both_ways = (look, before), (before, look)
+    beyond = [cv2.max(one - cv2.dilate(other, around), cv2.erode(other, around) - one) for one, other in both_ways]
     return bool(cv2.blur(cv2.max(*beyond).clip(0), (3, 3)).max() > _GEM_MOVED)

@@ -13,7 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from vision import crops, photos
 from vision.arrays import Array
-from vision.track.sight import UNKNOWN
+from vision.track.sight import UNKNOWN, Uncertain
 
 # A card's width in pixels.
 WIDTH = 128  # as a face is kept
@@ -95,9 +95,8 @@ class Print:
 
     def correlation(self, other: "Print") -> float:
         """Either way up, and in colour if both have it."""
-        own, seen = (
-            (self._detail, other._detail) if self._detail.shape == other._detail.shape else (self._grey, other._grey)
-        )
+        same_channels = self._detail.shape == other._detail.shape
+        own, seen = (self._detail, other._detail) if same_channels else (self._grey, other._grey)
         products = np.vdot(own, seen), np.vdot(own, seen[::-1, ::-1])
         return float(max(products)) / math.sqrt(float(np.vdot(own, own) * np.vdot(seen, seen)) + 1e-6)
 
@@ -124,18 +123,10 @@ class Face:
         return len(self.picture) / WIDTH
 
 
-@dataclass(frozen=True, eq=False)
-class Detection:
+@dataclass(eq=False)
+class Detection(Uncertain[str]):
     corners: Array
     likelihoods: dict[str, float]  # by name, with UNKNOWN
-
-    @property
-    def name(self) -> str:
-        return max(self.likelihoods, key=self.likelihoods.__getitem__)
-
-    @property
-    def confidence(self) -> float:
-        return self.likelihoods[self.name]
 
 
 class Deck:
@@ -162,7 +153,7 @@ class Deck:
             levels = levels or [_detail(view, width / VIEWED) for width in (VIEWED // 2, VIEWED)]
             corners = self._aligned(levels, face, places[place], int(turns[place, face]))
             found = None if corners is None else Detection(corners, self.likelihoods(Print(view, corners)))
-            if found and found.name != UNKNOWN:
+            if found and found.value != UNKNOWN:
                 scores[gaps < ONE_CARD] = 0
                 yield found
             else:
@@ -192,9 +183,8 @@ class Deck:
         pad = math.ceil(width * _MARGIN)
         whole = box(*face.picture.shape[1::-1]) - 0.5
         onto = cv2.getPerspectiveTransform(_inside(whole), box(*size) + pad - 0.5)
-        return _detail(crops.warped(face.picture, onto, (size[0] + 2 * pad, size[1] + 2 * pad)), 1)[
-            pad:-pad, pad:-pad
-        ].copy()
+        padded = crops.warped(face.picture, onto, (size[0] + 2 * pad, size[1] + 2 * pad))
+        return _detail(padded, 1)[pad:-pad, pad:-pad].copy()
 
     @cached_property
     def _inners(self) -> list[list[Array]]:
@@ -206,18 +196,10 @@ class Deck:
         inners = [self._inner(face, _SOUGHT) for face in self.faces]
         side = math.ceil(math.hypot(*inners[0].shape)) // 2 * 2 + 1
         moves = [_pose(inners[0].shape, (side - 1) / 2 * (1 + 1j), turn)[:2] for turn in range(_TURNS)]
-        turned = np.array(
-            [
-                [cv2.warpAffine(each, move, (side, side)).ravel() for move in moves]
-                for each in (*inners, np.ones_like(inners[0]))
-            ]
-        )
-        templates = turned[:-1].reshape(-1, side**2)
-        return (
-            templates / (np.linalg.norm(templates, axis=1, keepdims=True) + 1e-6),
-            turned[-1],
-            min(float((each**2).mean()) for each in inners),
-        )
+        turned = np.array([cv2.warpAffine(each, move, (side, side)).ravel() for each in inners for move in moves])
+        templates = turned / (np.linalg.norm(turned, axis=1, keepdims=True) + 1e-6)
+        masks = np.array([cv2.warpAffine(np.ones_like(inners[0]), move, (side, side)).ravel() for move in moves])
+        return templates, masks, min(float((each**2).mean()) for each in inners)
 
     def _aligned(self, levels: Sequence[Array], face: int, place: complex, turn: int) -> Array | None:
         """The face's corners near that pose, by enhanced correlation at half the size and then at the whole."""
@@ -238,8 +220,7 @@ class Deck:
 def _detail(picture: Array, zoom: float) -> Array:
     """The picture at that zoom, in grey, with its light and its contrast evened out."""
     grey = picture if picture.shape[2:] == () else cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-    small = photos.shrunk(grey, (max(1, round(grey.shape[1] * zoom)), max(1, round(grey.shape[0] * zoom))))
-    soft = cv2.GaussianBlur(small.astype(np.float32), (0, 0), 0.9)
+    soft = cv2.GaussianBlur(photos.zoomed(grey, zoom).astype(np.float32), (0, 0), 0.9)
     detail = soft - cv2.GaussianBlur(soft, (0, 0), 1.0)
     return np.asarray(detail / np.sqrt(cv2.blur(detail**2, (7, 7)) + _GRAIN**2))
 
@@ -256,11 +237,7 @@ def _refined(template: Array, detail: Array, pose: Array) -> tuple[float, Array]
     around = pose @ np.array([[1, 0, -pad], [0, 1, -pad], [0, 0, 1]])
     size = template.shape[1] + 2 * pad, template.shape[0] + 2 * pad
     near = cv2.warpAffine(detail, around[:2], size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
-    start, until = (
-        np.array([[1, 0, pad], [0, 1, pad]], np.float32),
-        (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 3e-3),
-    )
-    correlation, step = cv2.findTransformECC(
-        template, near, start, cv2.MOTION_AFFINE, until, np.ones(near.shape, np.uint8), 1
-    )
+    start, everywhere = np.array([[1, 0, pad], [0, 1, pad]], np.float32), np.ones(near.shape, np.uint8)
+    until = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 12, 3e-3
+    correlation, step = cv2.findTransformECC(template, near, start, cv2.MOTION_AFFINE, until, everywhere, 1)
     return correlation, around @ np.vstack([step, (0, 0, 1)])

@@ -3,7 +3,6 @@
 import itertools
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from operator import itemgetter
 from typing import TypeVar
 
 import numpy as np
@@ -59,23 +58,20 @@ def pairs(
 
     With `plainly`, only the pairs that every good way of pairing has.
     """
+    others = [(plane.on_table(np.array(black.centre)), _oddness(black, plane)) for black in blacks]
 
     def offers(white: Cushion) -> list[tuple[float, int | None]]:
         here = plane.on_table(np.array(white.centre))
-        gaps = [
-            (math.dist(plane.on_table(np.array(one.centre)), here) + _oddness(one, plane), number)
-            for number, one in enumerate(blacks)
-        ]
+        gaps = [(math.dist(there, here) + oddness, number) for number, (there, oddness) in enumerate(others)]
         return [*sorted(gap for gap in gaps if gap[0] < _WITHIN_REACH)[:2], (_WITHIN_REACH, None)]
 
     def cost(choice: Sequence[tuple[float, int | None]]) -> float:
         taken = [number for _gap, number in choice if number is not None]
         return sum(gap**2 for gap, _number in choice) if len(set(taken)) == len(taken) else math.inf
 
-    ways = sorted(
-        ((cost(choice), choice) for choice in itertools.product(*map(offers, whites[:_MOST_OWNERS]))), key=itemgetter(0)
-    )
-    good = [choice for own, choice in ways if own < ways[0][0] + _NEARLY_AS_GOOD] if plainly else [ways[0][1]]
+    ways = sorted(itertools.product(*map(offers, whites[:_MOST_OWNERS])), key=cost)
+    limit = cost(ways[0]) + _NEARLY_AS_GOOD
+    good = list(itertools.takewhile(lambda way: cost(way) < limit, ways)) if plainly else ways[:1]
     return {
         white: blacks[number]
         for index, (white, (_gap, number)) in enumerate(zip(whites, good[0], strict=False))
@@ -85,8 +81,7 @@ def pairs(
 
 def _oddness(cushion: Cushion, plane: Plane) -> float:
     """What speaks against its being one of the set, as a distance."""
-    size = side_of(plane.on_table(np.array(cushion.outline)) * 100) / 100
-    return abs(math.log(size)) + (Doubt.UNCLEAR_CUSHION in cushion.doubts) / 2
+    return abs(plane.log_side(np.array(cushion.outline))) + (Doubt.UNCLEAR_CUSHION in cushion.doubts) / 2
 
 
 def assign(found: Sequence[Cushion], points: Points, size: tuple[int, ...]) -> dict[CushionId, Cushion]:

@@ -64,16 +64,11 @@ def upright(corners: Array) -> Array:
 
 def faces_at(frame: Array, points: Mapping[str, Point]) -> list[Face]:
     """The card under each point. They are of one size, and lie on one table."""
-    zoom = min(1, _LONGEST / max(frame.shape))
-    picture = photos.shrunk(frame, (round(frame.shape[1] * zoom), round(frame.shape[0] * zoom)))
+    zoom, picture = min(1, _LONGEST / max(frame.shape)), photos.within(frame, _LONGEST)
     size, taps = picture.shape[1::-1], np.array(list(points.values()), np.float32) * zoom
-    low, high = (
-        np.clip(each, 0, size).astype(int) for each in (taps.min(0) - max(size) / 5, taps.max(0) + max(size) / 5)
-    )
-    near = picture[low[1] : high[1], low[0] : high[0]]
-    shapes = [
-        (one + low).astype(np.float32) for one in quadrilaterals(near, (max(size) / 50) ** 2, (max(size) / 2) ** 2)
-    ]
+    near, corner = crops.around(picture, taps, max(size) / 5)
+    outlines = quadrilaterals(near, (max(size) / 50) ** 2, (max(size) / 2) ** 2)
+    shapes = [(one + corner).astype(np.float32) for one in outlines]
     cushions = [np.array(one.outline, np.float32) for one in recogniser.recognise(picture).cushions if one.sure]
     cushions = cushions if len(cushions) >= _FEWEST_CUSHIONS else []
     plane = fit_plane(size, cushions) if cushions else Plane(np.eye(3))
@@ -95,9 +90,8 @@ def _alike(shapes: Sequence[Array], taps: Array, plane: Plane) -> dict[int, Arra
         inside = [number for number, tap in enumerate(taps.tolist()) if cv2.pointPolygonTest(shape, tap, False) > 0]
         if len(inside) == 1:
             corners = upright(plane.on_table(shape)) @ (1, 1j)
-            under.append(
-                (inside[0], shape, np.log(np.abs([*(np.roll(corners, -1) - corners), *(corners[2:] - corners[:2])])))
-            )
+            spans = [*(np.roll(corners, -1) - corners), *(corners[2:] - corners[:2])]
+            under.append((inside[0], shape, np.log(np.abs(spans))))
 
     def like(model: Array) -> list[tuple[int, Array, Array]]:
         return [one for one in under if abs((one[2] - model).mean()) < _SAME_SIZE]
@@ -149,11 +143,10 @@ def _grown(picture: Array, shapes: list[Array]) -> list[Array]:
         after = [line for line in found if line > high and busy[line - 6 : line - 2].min() < _PLAIN]
         return [*before, low], [high, *after]
 
+    tried = itertools.product(*lines(level, shares[1]), *lines(upright_edges.T, shares[0].T))
     rectangles = [
         (left, top, right, bottom)
-        for top, bottom, left, right in itertools.product(
-            *lines(level, shares[1]), *lines(upright_edges.T, shares[0].T)
-        )
+        for top, bottom, left, right in tried
         if all(runs(level, line, left, right) for line in (top, bottom))
         and all(runs(upright_edges.T, line, top, bottom) for line in (left, right))
     ]

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
-from vision.crops import mapped
+from vision.crops import mapped, side_of
 
 _USUAL_FOCUS = 0.8  # the focal length of a phone or a webcam, as a share of the picture's longer side
 # Standard deviations. All but the last two are of logarithms.
@@ -38,6 +38,10 @@ class Plane:
 
     def in_picture(self, points: Array) -> Array:
         return mapped(points, self.to_picture)
+
+    def log_side(self, outline: Array) -> float:
+        """The logarithm of its side over the usual one."""
+        return math.log(side_of(self.on_table(outline)))
 
 
 def fit_plane(size: tuple[int, ...], cushions: Sequence[Array] = (), cards: Sequence[Array] = ()) -> Plane:

@@ -24,14 +24,8 @@ def expected(owners: int) -> dict[str, int]:
     return {"black": owners, "white": owners, "red": 1}
 
 
-@dataclass(frozen=True)
-class TrackedObject(Generic[Id, Value]):
-    id: Id
-    position: Point
-    likelihoods: Mapping[Value, float]  # the mean over the readings since it last changed; they add up to 1 at most
-    since: float  # when it was first seen as it is now
-    last_seen: float
-    visible: bool
+class Uncertain(Generic[Value]):
+    likelihoods: Mapping[Value, float]  # they add up to 1 at most
 
     @property
     def value(self) -> Value:
@@ -41,6 +35,16 @@ class TrackedObject(Generic[Id, Value]):
     @property
     def confidence(self) -> float:
         return self.likelihoods[self.value]
+
+
+@dataclass(frozen=True)
+class TrackedObject(Uncertain[Value], Generic[Id, Value]):
+    id: Id
+    position: Point
+    likelihoods: Mapping[Value, float]  # the mean over the readings since it last changed
+    since: float  # when it was first seen as it is now
+    last_seen: float
+    visible: bool
 
 
 @dataclass(frozen=True)

@@ -131,15 +131,15 @@ class Tracker:
             for track in self._cushions.values():
                 track.pushed = True
             if self._cards:
-                self._cards.sweep()
+                self._cards.sweep = True
         self._assign(background, found)
         self._patience = 0.0
         return background
 
     # The cushions.
 
-    def _recognise(self, frame: Array) -> list[Cushion]:
-        return list(recogniser.recognise(frame, self._profile, self._expected).cushions)
+    def _recognise(self, frame: Array) -> tuple[Cushion, ...]:
+        return recogniser.recognise(frame, self._profile, self._expected).cushions
 
     def _find_cushions(self, background: Background) -> None:
         tracks, waited = self._cushions.values(), background.time - self._searched
@@ -175,15 +175,14 @@ class Tracker:
             # What an arm leaves in view of a cushion looks like a smaller one.
             around = outline if track.is_clear(background) else 1.15 * outline - 0.15 * outline.mean(0)
             if not background.patch(around).share(background.occluded) and not track.is_part(outline, self._plane):
-                if track.distance(outline, self._plane) > _IN_PLACE and (
-                    track.pushed or candidate.certainty > finder.PLAIN
-                ):
+                trusted = track.pushed or candidate.certainty > finder.PLAIN
+                if trusted and track.distance(outline, self._plane) > _IN_PLACE:
                     track.move(outline, background)
                 track.pushed = False
         for track in lost:  # the finder may never see one that has a card against it
             track.pushed = track.pushed and not track.is_there(background)
 
-    def _assign(self, background: Background, found: list[Cushion]) -> None:
+    def _assign(self, background: Background, found: Sequence[Cushion]) -> None:
         """Starts a track for each cushion that has none. One that was only guessed, and never used, may be another."""
         frame, size = background.frame, background.frame.shape[1::-1]
         known = {id for id, track in self._cushions.items() if track.has_held_gems} | self._given.keys()
@@ -193,14 +192,12 @@ class Tracker:
         lacking = [point for id, point in points.items() if id not in owned and id not in self._cushions]
         # The owner has said that one is there, whatever the finder thinks.
         if told := [one for point in lacking if (one := recogniser.count_at(frame, point, side, self._profile))]:
-            owned = layout.assign(found + told, points, size)
+            owned = layout.assign([*found, *told], points, size)
         before = set(self._cushions)
         for id, cushion in owned.items():
             outline = background.from_frame(np.array(cushion.outline))
-            taken = any(
-                math.dist(crops.middle_of(outline), one.centre) < one.side / 2 for one in self._cushions.values()
-            )
-            old = self._cushions.get(id)
+            middle, old = crops.middle_of(outline), self._cushions.get(id)
+            taken = any(math.dist(middle, one.centre) < one.side / 2 for one in self._cushions.values())
             free = not old or (id not in known and bool(cushion.gems) and (cushion.sure or old.guessed))
             if free and not taken and not background.patch(outline).share(background.occluded):
                 self._cushions[id] = CushionTrack(id, outline, background, Doubt.UNCLEAR_CUSHION in cushion.doubts)
@@ -214,14 +211,8 @@ class Tracker:
         """On a cloth of a cushion's own colour the finder may take in some of that, so it gets another's outline."""
         plane, models = self._plane, [one for one in self._cushions.values() if not one.is_odd(self._plane)]
         point = plane.on_table(np.array(self._given[track.id]))
-        offers = [
-            (
-                plane.in_picture(_ROOMY * (plane.on_table(one.outline) - plane.on_table(one.centre)) + point + slide),
-                slide,
-            )
-            for slide in _SLIDES
-            for one in models
-        ]
+        shapes = [_ROOMY * (plane.on_table(one.outline) - plane.on_table(one.centre)) for one in models]
+        offers = [(plane.in_picture(shape + point + slide), slide) for slide in _SLIDES for shape in shapes]
         if offers:
             best = max(offers, key=lambda offer: background.likeness_to_a_patch(offer[0]) - 2 * math.hypot(*offer[1]))
             track.move(best[0], background)

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
+from vision import crops
 from vision.arrays import Array
 from vision.training import atlas, clutter, stones, surfaces, things
 from vision.training.draws import axes, log_uniform, noise, pick
@@ -96,14 +97,12 @@ class Scene:
 
     def lay_cushion(self, colour: int, outline: Array) -> Pad:
         pad = Pad(colour, outline, math.sqrt(cv2.contourArea(outline.astype(np.float32))))
-        left, top = np.maximum(outline.min(0) - pad.side * 0.2, 0).astype(int)
-        right, bottom = np.maximum(outline.max(0) + pad.side * 0.2, 0).astype(int)
-        patch = self.picture[top:bottom, left:right]
+        patch, corner = crops.around(self.picture, outline, pad.side * 0.2)
         if min(patch.shape[:2]) > 1:
-            mask = surfaces.filled(patch.shape, outline - (left, top))
+            mask = surfaces.filled(patch.shape, outline - corner)
             cloth = surfaces.fabric(self.rng, self.album, mask, self.dyes[colour], pad.side, self.look)
             if self.look % 3 == 0:  # thick enough for its side to show
-                wall = surfaces.filled(patch.shape, outline - (left, top) + self.room.lean * pad.side * self.lift * 0.8)
+                wall = surfaces.filled(patch.shape, outline - corner + self.room.lean * pad.side * self.lift * 0.8)
                 cloth *= 1 - (np.minimum(mask, 255 - wall) / np.float32(255) * self.rng.uniform(0.2, 0.7))[..., None]
             clutter.lay(patch, cloth, mask, self.room.shadow_shift * pad.side * self.lift, self.room.shadow_depth)
         self.pads.append(pad)
