@@ -64,13 +64,11 @@ def features_among(found: Sequence[Evidence]) -> list[Features]:
     """Each one's own odds, and how it differs from the plain cushions: a set is of one size and shape."""
     odds = [calibration.log_odds("alone", features_alone(seen)) for seen in found]
     plain = [seen for seen, own in zip(found, odds, strict=True) if own > _PLAIN]
-    return [
-        _beside(seen, own, [one for one in plain if one is not seen]) for seen, own in zip(found, odds, strict=True)
-    ]
+    return [_beside(seen, own, plain) for seen, own in zip(found, odds, strict=True)]
 
 
-def _beside(seen: Evidence, odds: float, others: Sequence[Evidence]) -> Features:
-    place = seen.place
+def _beside(seen: Evidence, odds: float, plain: Sequence[Evidence]) -> Features:
+    place, others = seen.place, [one for one in plain if one is not seen]
     nearest = sorted(others, key=lambda other: math.dist(other.place.centre, place.centre))[:_NEIGHBOURS]
     ratio, shape, low = 0.0, np.zeros(2), False
     if nearest:

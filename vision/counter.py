@@ -87,9 +87,8 @@ def _usual_radius(seen: Look, outline: Array) -> float | None:
     gems = [spot for spot in seen.spots if spot.likelihood > LIKELY and touches(outline, spot)]
     if not gems:
         return None
-    return float(
-        statistics.median(seen.crop.zoom(np.array([gem.centre for gem in gems])) * [gem.radius for gem in gems])
-    )
+    zooms = seen.crop.zoom(np.array([gem.centre for gem in gems]))
+    return float(statistics.median(zooms * [gem.radius for gem in gems]))
 
 
 def size_for(radius: float) -> int:
@@ -114,9 +113,8 @@ def _together(views: list[list[Spot]]) -> list[Spot]:
     """A view that lacks a spot votes against it."""
     groups: list[dict[int, Spot]] = []
     leaders: list[tuple[list[float], float]] = []
-    for view, spot in sorted(
-        ((v, s) for v, spots in enumerate(views) for s in spots), key=lambda pair: -pair[1].likelihood
-    ):
+    every = [(view, spot) for view, spots in enumerate(views) for spot in spots]
+    for view, spot in sorted(every, key=lambda pair: -pair[1].likelihood):
         centre = spot.centre.tolist()
         gaps = [math.dist(centre, place) / radius for place, radius in leaders]
         fitting = [number for number, gap in enumerate(gaps) if gap < _SAME_GEM and view not in groups[number]]

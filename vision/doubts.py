@@ -4,6 +4,7 @@ import itertools
 import math
 import statistics
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -43,12 +44,13 @@ class Evidence:
     look: Look
     inner: Array  # the look's cells that are well inside the cushion
     spots: list[Spot]  # on this cushion
-    strays: list[Spot]  # on its very edge, or just beside it
     colours: Array
     cloth: float  # how sure the counter is that this is a cushion at all
+    frame: Array  # the whole picture, in an even light
     size: tuple[int, int]
     brightest: float
     colourless: bool
+    strays: Sequence[Spot] = ()  # on its very edge, or just beside it
     others: int = 0  # things of a gem's size that the untaught counter takes for none
     unclear: bool = False  # whether it is a cushion at all
 
@@ -153,15 +155,11 @@ def _heaped(seen: Evidence) -> bool:
 
 def _covered(seen: Evidence) -> bool:
     """The counter alone may take an alarm disc, or the wood between two cushions, for a finger."""
-    covered = (seen.look.cells[..., layers.COVERED] > 0) & seen.inner
+    covered, cells = (seen.look.cells[..., layers.COVERED] > 0) & seen.inner, seen.inner.sum()
     if seen.place.covered > 0:
-        return bool(
-            seen.place.covered > _COVERED_FOR_THE_FINDER or covered.sum() > _COVERED_FOR_BOTH * seen.inner.sum()
-        )
-    within_rim = cv2.erode(seen.inner.astype(np.uint8), np.ones((5, 5))) > 0
-    return bool(covered[within_rim].sum() > _COVERED_FOR_THE_COUNTER * seen.inner.sum()) and _stands_out(
-        covered & within_rim, seen
-    )
+        return bool(seen.place.covered > _COVERED_FOR_THE_FINDER or covered.sum() > _COVERED_FOR_BOTH * cells)
+    covered &= cv2.erode(seen.inner.astype(np.uint8), np.ones((5, 5))) > 0
+    return bool(covered.sum() > _COVERED_FOR_THE_COUNTER * cells) and _stands_out(covered, seen)
 
 
 def _stands_out(patch: Array, seen: Evidence) -> bool:

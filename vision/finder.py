@@ -1,7 +1,8 @@
-"""Finds the cushions in a picture."""
+"""Finds the cushions in a picture, or the one under a finger."""
 
 import functools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -10,9 +11,11 @@ import numpy as np
 from vision import crops, layers, networks, photos
 from vision.arrays import Array
 from vision.head import Head
-from vision.reading import Label, Outline
+from vision.reading import Label, Outline, Point
 
 MOST_CUSHIONS = 24
+SMALLEST_COUNTED = 16  # a cushion's side, in the picture's pixels
+_FEWEST_CORNERS = 3
 # The finder looks at about this many pixels; at fewer, when the cushions are too large for it to take in.
 _PIXELS, _FEWER_PIXELS = 84_000, 26_000
 _LARGE_SIDE, _SMALLEST_SIDE = 90, 12
@@ -27,6 +30,9 @@ _TRAY_SHARE = 0.66  # of the picture
 _FARTHEST_CLOTH = 9  # half cells from a core
 _HALF, _OUTLINE_AT = 0.5, 0.45  # shares of cloth or of cover: that make a cell count, and at which an outline runs
 _LARGEST_SHARE = 0.8  # of the picture: any more, and no edge shows that it is a cushion
+
+_WINDOW = 160  # pixels across the picture in which a plain patch is sought
+_TRUSTED = 0.7  # the finder's certainty, above which no patch is sought
 
 
 @dataclass(frozen=True)
@@ -75,6 +81,14 @@ class Candidate:
 def marked(corners: Array | Outline) -> Candidate:
     """The place within corners that somebody gave, in any order."""
     return Candidate(cv2.convexHull(np.array(corners, np.float32))[:, 0], np.full(3, 1 / 3))
+
+
+def within(corners: Sequence[Point], frame: Array) -> Candidate | None:
+    """The same, cut down to the picture. None if too little is left to count on."""
+    if len(corners) < _FEWEST_CORNERS:
+        return None
+    place = marked(np.clip(np.array(corners), 0, frame.shape[1::-1]))
+    return place if place.side >= SMALLEST_COUNTED else None
 
 
 def fits(label: Label, place: Candidate, colour: str) -> bool:
@@ -186,3 +200,46 @@ def _outline(cloth: Array) -> Array:
     largest = max(cv2.findContours(fine, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0], key=cv2.contourArea)
     hull = cv2.convexHull(largest)
     return np.asarray((cv2.approxPolyDP(hull, 0.003 * cv2.arcLength(hull, True), True)[:, 0] + 0.5) / 3)
+
+
+def place_at(frame: Array, point: Point, side: float | None, head: Head | None) -> Candidate | None:
+    """The cushion under a finger, which `find` passed over. `side` is that of the others, if there are any."""
+    if not (0 <= point[0] < frame.shape[1] and 0 <= point[1] < frame.shape[0]):
+        return None
+    sides = [side, 1.5 * side] if side else [share * min(frame.shape[:2]) for share in (0.2, 0.4, 0.8)]
+    windows = [_window(frame, point, 1.3 * guess) for guess in sides]
+    # With less of the table in view there is less to mislead the finder.
+    found = [_moved(place, corner) for part, corner in windows for place in find(part, head)]
+    best = max((place for place in found if place.depth(point) > 0), key=lambda place: place.certainty, default=None)
+    if best and best.certainty > _TRUSTED:
+        return best
+    patches = ((_patch(part, np.subtract(point, corner)), corner) for part, corner in windows)
+    return next((_moved(place, corner) for place, corner in patches if place), best)
+
+
+def _window(frame: Array, point: Point, reach: float) -> tuple[Array, Array]:
+    corner = np.maximum(np.subtract(point, reach), 0).astype(int)
+    return frame[corner[1] : int(point[1] + reach) + 1, corner[0] : int(point[0] + reach) + 1], corner
+
+
+def _moved(place: Candidate, by: Array) -> Candidate:
+    return replace(place, outline=(place.outline + by).astype(np.float32))
+
+
+def _patch(part: Array, point: Array) -> Candidate | None:
+    """The patch of one colour around the point, if it has a cushion's plump shape. Any colour will do."""
+    zoom = _WINDOW / max(part.shape)
+    small = photos.zoomed(part, zoom)
+    colours = cv2.cvtColor(cv2.medianBlur(small, 7), cv2.COLOR_BGR2Lab).astype(np.float32) * (0.5, 1, 1)
+    x, y = (point * zoom).astype(int).tolist()
+    around = colours[max(0, y - 9) : y + 10, max(0, x - 9) : x + 10]
+    gaps = np.linalg.norm(colours - np.median(around, (0, 1)), axis=2)
+    for tolerance in (22, 14, 9, 5):
+        alike = cv2.morphologyEx((gaps < tolerance).astype(np.uint8), cv2.MORPH_OPEN, np.ones((5, 5)))
+        for contour in cv2.findContours(alike, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+            hull = cv2.convexHull(contour)
+            area, sides = cv2.contourArea(hull), cv2.minAreaRect(hull)[1]
+            plump = cv2.contourArea(contour) > 0.85 * area and max(sides) < 2 * min(sides)
+            if plump and 0.05 * _WINDOW**2 < area < 0.6 * alike.size and cv2.pointPolygonTest(hull, (x, y), False) > 0:
+                return replace(marked((hull[:, 0] + 0.5) / zoom), certainty=0)
+    return None

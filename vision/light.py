@@ -57,11 +57,8 @@ def cooled(frame: Array, outlines: Sequence[Array]) -> Array:
     excess = min(float(np.median(warmths)), _WARMEST) - _IVORY if warmths else 0
     if excess < _LEAST_WARMTH:
         return frame
-    return np.asarray(cv2.LUT(frame, _curve(np.exp(excess * np.array([0.55, -0.05, -0.45])))))
-
-
-def _curve(gains: Array) -> Array:
-    return np.asarray(np.minimum(np.arange(256)[:, None, None] * gains + 0.5, 255), np.uint8)
+    gains = np.exp(excess * np.array([0.55, -0.05, -0.45]))
+    return cv2.LUT(frame, np.minimum(np.arange(256)[:, None, None] * gains + 0.5, 255).astype(np.uint8))
 
 
 def _whitest(frame: Array, outline: Array) -> Array:

@@ -29,8 +29,12 @@ def answer(name: str, picture: Array, channels: int | None = None) -> Array:
 @functools.lru_cache(maxsize=10)
 def _network(name: str, _shape: tuple[int, ...]) -> cv2.dnn.Net:
     """One for each shape of picture, since a change of shape makes OpenCV lay the whole network out again."""
+    return load(WEIGHTS / f"{name}.onnx")
+
+
+def load(path: Path) -> cv2.dnn.Net:
     # From bytes, because OpenCV cannot open a path with accents on Windows.
-    return cv2.dnn.readNetFromONNX(np.frombuffer((WEIGHTS / f"{name}.onnx").read_bytes(), np.uint8))
+    return cv2.dnn.readNetFromONNX(np.frombuffer(path.read_bytes(), np.uint8))
 
 
 @functools.cache

@@ -6,7 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision import choosing, counter, crops, doubts, finder, layers, light, networks, pointing
+from vision import choosing, counter, crops, doubts, finder, layers, light, networks
 from vision.arrays import Array
 from vision.counter import LIKELY, Spot
 from vision.doubts import Evidence
@@ -15,7 +15,6 @@ from vision.finder import Candidate
 from vision.lessons import UNTAUGHT, Profile
 from vision.reading import COLOURS, KINDS, Cushion, Gem, Point, Reading
 
-_SMALLEST_SIDE, _FEWEST_CORNERS = 16, 3
 _DEEP = 0.2  # of a cushion's side: so far inside its outline, a gem is surely on it
 _OVERHANG, _BESIDE = 1.5, 1.8  # radii outside the outline: of a gem that may yet be on the cloth, and that touches it
 _KNOWN_CLOTH = 0.55  # below this the counter does not know the cloth, so the outline is all there is to go by
@@ -25,27 +24,26 @@ _PLAINLY_ON = 0.85
 def recognise(frame: Array, profile: Profile | None = None, expected: Mapping[str, int] | None = None) -> Reading:
     """`frame` is BGR, eight bits a channel, and is left as it is. `expected` is the number of cushions by colour."""
     size, profile = (frame.shape[1], frame.shape[0]), profile or UNTAUGHT
-    if min(size) < _SMALLEST_SIDE:
+    if min(size) < finder.SMALLEST_COUNTED:
         return Reading((), size)
-    frame, found = candidates(frame, profile)
-    chosen = choosing.cushions_among(found, expected or {})
-    return Reading(tuple(_cushion(settled(frame, seen, chosen, profile)) for seen in chosen), size)
+    chosen = choosing.cushions_among(candidates(frame, profile), expected or {})
+    return Reading(tuple(_cushion(settled(seen, chosen, profile)) for seen in chosen), size)
 
 
-def candidates(frame: Array, profile: Profile) -> tuple[Array, list[Evidence]]:
-    """The picture in an even light, and a glance at everything in it that may be a cushion, from left to right."""
+def candidates(frame: Array, profile: Profile) -> list[Evidence]:
+    """A glance at everything that may be a cushion, from left to right."""
     frame, brightest = light.lifted(frame)
-    return _glanced(frame, finder.find(frame, profile.finder), brightest, profile)
+    return _glanced(frame, finder.find(frame, profile.finder), brightest, profile, turns=0)
 
 
 def count_at(frame: Array, point: Point, side: float | None = None, profile: Profile | None = None) -> Cushion | None:
     """The cushion that somebody says is at this point, if it can be made out. `side` is that of the others."""
-    frame, brightest = light.lifted(frame)
-    place = pointing.place_at(frame, point, side, (profile or UNTAUGHT).finder)
-    if place is None or place.side < _SMALLEST_SIDE:
+    (frame, brightest), profile = light.lifted(frame), profile or UNTAUGHT
+    place = finder.place_at(frame, point, side, profile.finder)
+    if place is None or place.side < finder.SMALLEST_COUNTED:
         return None
-    frame, (seen,) = _glanced(frame, [place], brightest, profile or UNTAUGHT)
-    return _cushion(settled(frame, seen, [seen], profile or UNTAUGHT))
+    (seen,) = _glanced(frame, [place], brightest, profile, turns=0)
+    return _cushion(settled(seen, [seen], profile))
 
 
 def count_inside(
@@ -55,24 +53,15 @@ def count_inside(
 
     The counter looks first from the side that so many quarter turns give.
     """
-    place = place_within(corners, frame)
-    frame, brightest = light.lifted(frame)
-    frame, (seen,) = _glanced(frame, [place], brightest, profile or UNTAUGHT, turns)
+    if (place := finder.within(corners, frame)) is None:
+        raise VisionError(Cause.BAD_CORNERS)
+    (frame, brightest), profile = light.lifted(frame), profile or UNTAUGHT
+    (seen,) = _glanced(frame, [place], brightest, profile, turns)
     seen = replace(seen, colours=np.eye(3)[COLOURS.index(colour)] if colour else seen.colours)
-    return _cushion(settled(frame, seen, [seen], profile or UNTAUGHT))
+    return _cushion(settled(seen, [seen], profile))
 
 
-def place_within(corners: Sequence[Point], frame: Array) -> Candidate:
-    if len(corners) >= _FEWEST_CORNERS:
-        place = finder.marked(np.clip(np.array(corners), 0, frame.shape[1::-1]))
-        if place.side >= _SMALLEST_SIDE:
-            return place
-    raise VisionError(Cause.BAD_CORNERS)
-
-
-def _glanced(
-    frame: Array, places: list[Candidate], brightest: float, profile: Profile, turns: int = 0
-) -> tuple[Array, list[Evidence]]:
+def _glanced(frame: Array, places: list[Candidate], brightest: float, profile: Profile, turns: int) -> list[Evidence]:
     size, colourless = (frame.shape[1], frame.shape[0]), light.colourless(frame)
     frame = light.cooled(frame, [place.outline for place in places if place.certainty > finder.LIKELY])
     found, usual_size = [], crops.USUAL_SIZE
@@ -90,16 +79,14 @@ def _glanced(
         colours[COLOURS.index("white")] *= light.may_be_white(look.crop.pixels, inner, brightest)
         colours /= colours.sum()
         spots = spots_on(place, [], look.spots, 1 - cloth[0])
-        found.append(Evidence(place, look, inner, spots, [], colours, 1 - cloth[0], size, brightest, colourless))
-    return frame, sorted(found, key=lambda seen: seen.place.centre)
+        found.append(Evidence(place, look, inner, spots, colours, 1 - cloth[0], frame, size, brightest, colourless))
+    return sorted(found, key=lambda seen: seen.place.centre)
 
 
-def settled(frame: Array, seen: Evidence, chosen: Sequence[Evidence], profile: Profile) -> Evidence:
+def settled(seen: Evidence, chosen: Sequence[Evidence], profile: Profile) -> Evidence:
     """After as many more looks as its gems need."""
-    places, in_view = (
-        [one.place for one in chosen],
-        counter.settled(frame, seen.place.outline, seen.look, profile.counter),
-    )
+    places = [one.place for one in chosen]
+    in_view = counter.settled(seen.frame, seen.place.outline, seen.look, profile.counter)
     strays = [spot for spot in in_view if _at_the_edge(spot, seen, places)]
     spots = spots_on(seen.place, places, in_view, seen.cloth)
     # Once it has been taught, the owner has said what those are.
@@ -139,12 +126,9 @@ def _held(spot: Spot, depth: float, cloth: float) -> float:
 
 
 def _cushion(seen: Evidence) -> Cushion:
-    gems = [
-        Gem(KINDS[int(spot.kinds.argmax())], (float(spot.centre[0]), float(spot.centre[1])), spot.radius, spot.clarity)
-        for spot in seen.gems
-    ]
-    outline = tuple((float(x), float(y)) for x, y in seen.place.outline)
+    gems = [Gem(KINDS[one.kinds.argmax()], tuple(one.centre.tolist()), one.radius, one.clarity) for one in seen.gems]
     gems.sort(key=lambda gem: (KINDS.index(gem.kind), gem.centre))
+    outline = tuple((float(x), float(y)) for x, y in seen.place.outline)
     x, y = crops.middle_of(seen.place.outline).tolist()
     colour, likelihoods = COLOURS[int(seen.colours.argmax())], doubts.likelihoods(seen)
     return Cushion(colour, (x, y), outline, tuple(gems), doubts.doubts(seen, likelihoods[seen.counts]), likelihoods)

@@ -1,19 +1,21 @@
-"""Turns photos and what people say is in them into a profile."""
+"""Turns photos and what people say is in them into a profile, and tests how well it reads them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from vision import checking, counter_fitting, finder, finder_fitting, light, placing, pointing, recogniser
+from vision import finder, fitting, light, placing, recogniser
 from vision.arrays import Array
-from vision.counter_fitting import Taught
 from vision.errors import Cause, VisionError
 from vision.finder import Candidate
-from vision.finder_fitting import Table
+from vision.fitting import Table, Taught
 from vision.head import Head
-from vision.lessons import MOST_LESSONS, UNTAUGHT, Lesson, Profile
-from vision.reading import COLOURS, Label, Outline
+from vision.lessons import MOST_LESSONS, UNTAUGHT, Check, Help, Lesson, Profile
+from vision.reading import COLOURS, Cushion, Doubt, Label
 
 _MOST_CUSHIONS = 36
+_POOR_PICTURE = {Doubt.NO_COLOUR, Doubt.DARK, Doubt.BLURRED, Doubt.GLARE, Doubt.TOO_SMALL}
+
+Verdict = tuple[bool, Cushion | None]  # right or not, and what was read
 
 
 def teach(lessons: Iterable[Lesson], profile: Profile | None = None) -> Profile:
@@ -27,7 +29,7 @@ def teach(lessons: Iterable[Lesson], profile: Profile | None = None) -> Profile:
     taught = refit(tuple(by_photo.values())[-MOST_LESSONS:])
     # The photos that could not be used are checked too, or the worst of the news would be left out.
     unused = [lesson for lesson in new if lesson not in usable]
-    return replace(taught, check=checking.check(taught, unused, refit))
+    return replace(taught, check=_check(taught, unused))
 
 
 def refit(lessons: tuple[Lesson, ...]) -> Profile:
@@ -35,13 +37,13 @@ def refit(lessons: tuple[Lesson, ...]) -> Profile:
     # Gems known only by their number are placed by the counter, which does it better once it has been taught.
     for _ in range(2 if any(label.gems is None for lesson in lessons for label in lesson.labels) else 1):
         cushions = list(_placed(tables, fitted))[-_MOST_CUSHIONS:]
-        fitted = counter_fitting.fit(cushions) if cushions else fitted
-    return Profile(lessons, fitted, finder_fitting.fit(tables))
+        fitted = fitting.counter_head(cushions) if cushions else fitted
+    return Profile(lessons, fitted, fitting.finder_head(tables))
 
 
 def _table(lesson: Lesson) -> Table:
     frame, _ = light.lifted(lesson.frame())
-    others = [place for outline in lesson.not_cushions if (place := _within(outline, frame))]
+    others = [place for outline in lesson.not_cushions if (place := finder.within(outline, frame))]
     return Table(frame, list(_matched(frame, lesson.labels)), others)
 
 
@@ -61,13 +63,6 @@ def _placed(tables: Sequence[Table], fitted: Head | None) -> Iterator[Taught]:
             yield Taught(frame, place, label.colour, gems)
 
 
-def _within(outline: Outline, frame: Array) -> Candidate | None:
-    try:
-        return recogniser.place_within(outline, frame)
-    except VisionError:
-        return None
-
-
 def _matched(frame: Array, labels: Sequence[Label]) -> Iterator[tuple[Label, Candidate]]:
     """Each label with its cushion. Those that say only their colour are taken from left to right."""
     found = [] if all(label.outline for label in labels) else finder.find(frame)
@@ -76,8 +71,50 @@ def _matched(frame: Array, labels: Sequence[Label]) -> Iterator[tuple[Label, Can
         place = next((one for one in free if finder.fits(label, one, COLOURS[int(one.colours.argmax())])), None)
         free = [other for other in free if other is not place]
         if label.outline:
-            place = _within(label.outline, frame)
+            place = finder.within(label.outline, frame)
         elif label.centre and place is None:
-            place = pointing.place_at(frame, label.centre, None, None)
+            place = finder.place_at(frame, label.centre, None, None)
         if place:
             yield label, place
+
+
+def _check(profile: Profile, unused: Sequence[Lesson]) -> Check:
+    """Each half of the photos is read by a profile fitted to the other half. A lone photo has to be read as fitted."""
+    lessons, held_out = profile.lessons, len(profile.lessons) > 1
+    fitted = verdicts = _read(lessons, profile)
+    if held_out:
+        halves = lessons[::2], lessons[1::2]
+        verdicts = _read(halves[0], refit(halves[1])) + _read(halves[1], refit(halves[0]))
+    verdicts, lessons = verdicts + _read(unused, profile), (*lessons, *unused)
+    untaught = _read(lessons, UNTAUGHT)
+    wrong = [read for right, read in verdicts if not right]
+    if not wrong:
+        advice = None if held_out else Help.ANOTHER_PHOTO
+    elif 2 * sum(bool(read and _POOR_PICTURE.intersection(read.doubts)) for read in wrong) > len(wrong):
+        advice = Help.BETTER_PICTURE
+    elif any(label.gems is None for lesson in lessons for label in lesson.labels):
+        advice = Help.MARK_EACH_GEM
+    else:
+        advice = Help.OTHER_PIECES if 2 * _right(fitted) < len(fitted) else Help.MORE_PHOTOS
+    return Check(_right(verdicts), len(verdicts), _right(untaught), held_out, advice)
+
+
+def _right(verdicts: Sequence[Verdict]) -> int:
+    return sum(right for right, _ in verdicts)
+
+
+def _read(lessons: Sequence[Lesson], profile: Profile) -> list[Verdict]:
+    return [verdict for lesson in lessons for verdict in _verdicts(lesson, profile)]
+
+
+def _verdicts(lesson: Lesson, profile: Profile) -> Iterator[Verdict]:
+    """One for each cushion, and one for each thing that was said to be none."""
+    free = list(recogniser.recognise(lesson.frame(), profile).cushions)
+    for outline in lesson.not_cushions:
+        place = finder.marked(outline)
+        yield not any(place.depth(cushion.centre) > 0 for cushion in free), None
+    for label in sorted(lesson.labels, key=Label.vagueness):
+        read = next((one for one in free if finder.fits(label, finder.marked(one.outline), one.colour)), None)
+        free = [one for one in free if one is not read]
+        counts = {kind: count for kind, count in label.counts.items() if count}
+        yield bool(read and read.colour == label.colour and {k: n for k, n in read.counts.items() if n} == counts), read

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.recognition import looks, scoring
 from tests.vision.helpers import PAIR, pair, summary
-from vision import checking, finder, networks, placing, profiles, samples, teaching
+from vision import finder, networks, placing, profiles, samples, teaching
 from vision.errors import Cause, VisionError
 from vision.finder import marked
 from vision.lessons import MOST_LESSONS, Help, Lesson, Profile
@@ -126,7 +126,7 @@ def test_counts_that_the_picture_belies_teach_nothing(label):
 
 def test_a_profile_keeps_the_latest_photos_each_once(monkeypatch):
     monkeypatch.setattr(teaching, "refit", lambda lessons: Profile(lessons))
-    monkeypatch.setattr(checking, "check", lambda *_: None)
+    monkeypatch.setattr(teaching, "_check", lambda *_: None)
     lessons = [Lesson.of(*pair(seed)) for seed in range(MOST_LESSONS + 1)]
     kept = teaching.teach(lessons[-2:], Profile(tuple(lessons[:-1]))).lessons
     assert kept == tuple(lessons[1:])

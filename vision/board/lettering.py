@@ -14,6 +14,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from vision import networks
 from vision.arrays import Array
 
 WEIGHTS = Path(__file__).parent / "weights"
@@ -140,16 +141,11 @@ class Line:
         return spell(self.chances)
 
 
-def _network(name: str) -> cv2.dnn.Net:
-    # From bytes, because OpenCV cannot open a path with accents on Windows.
-    return cv2.dnn.readNetFromONNX(np.frombuffer((WEIGHTS / f"{name}.onnx").read_bytes(), np.uint8))
-
-
 def find_lines(picture: Array) -> list[Line]:
     scale = min(_MOST_ENLARGED, _SIDE / max(picture.shape[:2]))
     size = [max(1, round(side * scale)) for side in picture.shape[1::-1]]
     ink = _print(cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC))
-    reader, found = _network("reader"), []
+    reader, found = networks.load(WEIGHTS / "reader.onnx"), []
     count, labels = cv2.connectedComponents((ink > _INK).astype(np.uint8))
     means = np.bincount(labels.ravel(), ink.ravel()) / np.bincount(labels.ravel(), minlength=count).clip(1)
     for outline in cv2.findContours((ink > _INK).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
@@ -169,7 +165,7 @@ def find_lines(picture: Array) -> list[Line]:
 
 def _print(picture: Array) -> Array:
     """Each pixel's chance of lying in the core of a line."""
-    network, shape = _network("detector"), np.array(picture.shape[:2])
+    network, shape = networks.load(WEIGHTS / "detector.onnx"), np.array(picture.shape[:2])
     counts = -(-shape // _TILE)
     high, wide = step = -(-shape // (32 * counts)) * 32
     margins = [(_OVERLAP, _OVERLAP + spare) for spare in (step * counts - shape).tolist()]

@@ -12,7 +12,6 @@ import cv2
 import numpy as np
 
 from vision import calibration, choosing, counter, doubts, networks, photos, recogniser, truth
-from vision.arrays import Array
 from vision.calibration import Features
 from vision.doubts import Evidence
 from vision.lessons import UNTAUGHT
@@ -30,7 +29,7 @@ _EASIER = 0.75
 
 Result = TypeVar("Result")
 Example = tuple[Features, bool]
-Photo = tuple[Array, list[Evidence], list[Label | None]]  # with the true cushion that each candidate is, if any
+Photo = tuple[list[Evidence], list[Label | None]]  # with the true cushion that each candidate is, if any
 
 
 def render(folder: Path, album: Album, seed: int) -> list[Path]:
@@ -57,11 +56,7 @@ def fit(paths: Sequence[Path]) -> None:
     read = _each(_read, paths)
 
     def cushions(features: Callable[[list[Evidence]], list[Features]]) -> list[Example]:
-        return [
-            (own, label is not None)
-            for _frame, found, labels in read
-            for own, label in zip(features(found), labels, strict=True)
-        ]
+        return [pair for found, labels in read for pair in zip(features(found), map(bool, labels), strict=True)]
 
     _store("alone", cushions(lambda found: list(map(choosing.features_alone, found))))
     _store("among others", cushions(choosing.features_among))
@@ -75,19 +70,18 @@ def _each(work: Callable[[Path], Result], paths: Sequence[Path]) -> list[Result]
 
 
 def _read(path: Path) -> Photo:
-    frame, found = recogniser.candidates(photos.read_photo(path), UNTAUGHT)
-    labels = truth.read_truth(path)
+    found, labels = recogniser.candidates(photos.read_photo(path), UNTAUGHT), truth.read_truth(path)
 
     def same(seen: Evidence, label: Label) -> bool:
         outline = cv2.convexHull(np.array(label.outline, np.float32))
         shared = cv2.intersectConvexConvex(outline, seen.place.outline)[0]
         return shared > 0.5 * max(cv2.contourArea(outline), seen.place.side**2)
 
-    return frame, found, [next((label for label in labels if same(seen, label)), None) for seen in found]
+    return found, [next((label for label in labels if same(seen, label)), None) for seen in found]
 
 
 def _spots(photo: Photo) -> Iterator[Example]:
-    for seen, label in zip(*photo[1:], strict=True):
+    for seen, label in zip(*photo, strict=True):
         free = list(label.gems or ()) if label else []
         for spot in seen.look.spots if label else ():
             if counter.touches(seen.place.outline, spot) and spot.on_cloth > 0.5:
@@ -99,10 +93,10 @@ def _spots(photo: Photo) -> Iterator[Example]:
 
 def _counts(path: Path) -> list[Example]:
     """Of the cushions that are chosen, are real, and have no other doubt."""
-    frame, found, labels = _read(path)
+    found, labels = _read(path)
     chosen, examples = choosing.cushions_among(found, {}), []
     for glanced in chosen:
-        seen = recogniser.settled(frame, glanced, chosen, UNTAUGHT)
+        seen = recogniser.settled(glanced, chosen, UNTAUGHT)
         label = next(label for one, label in zip(found, labels, strict=True) if one.place is glanced.place)
         if label and not doubts.doubts(seen, 1):
             examples.append((doubts.count_features(seen), seen.counts == tuple(label.counts[kind] for kind in KINDS)))
