@@ -8,7 +8,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision import calibration
+from vision import calibration, crops
 from vision.calibration import Features, logit
 from vision.doubts import CLEAR_GEM, Evidence, cut_off
 from vision.reading import COLOURS
@@ -100,8 +100,7 @@ def _edged(seen: Evidence) -> float:
     spokes = corners - centre @ (1, 1j)
     reaches = np.interp(_SPOKES, np.angle(spokes), np.abs(spokes), period=2 * math.pi)
     points = (reaches * np.exp(1j * _SPOKES))[:, None] * np.linspace(0.4, 1.2, 27) + centre @ (1, 1j)
-    maps = points.real.astype(np.float32), points.imag.astype(np.float32)
-    along = cv2.remap(cv2.blur(crop.pixels, (5, 5)), *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    along = crops.sampled(cv2.blur(crop.pixels, (5, 5)), points.real, points.imag)
     within, steps = np.abs(np.diff(np.log(along + np.float32(80)), axis=1)).reshape(len(along), 2, -1).max(2).T
     return float((steps > min(max(_FAINTEST_EDGE, 2 * statistics.median(within.tolist())), _PLAIN_EDGE)).mean())
 

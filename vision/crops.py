@@ -97,6 +97,12 @@ def warped(frame: Array, placing: Array, size: tuple[int, int]) -> Array:
     return cv2.warpAffine(part, from_part[:2] / from_part[2, 2], size, borderMode=cv2.BORDER_REPLICATE)  # much faster
 
 
+def sampled(picture: Array, xs: Array, ys: Array) -> Array:
+    """Its values at these places, which may lie between its pixels or beyond its edge."""
+    maps = np.asarray(xs, np.float32), np.asarray(ys, np.float32)
+    return cv2.remap(picture, *maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
 def middle_of(outline: Array) -> Array:
     """Where the cushion's own middle shows. From low down, that is beyond the middle of its outline."""
     level = _levelled(outline)

@@ -46,8 +46,7 @@ def _edges(small: Array) -> Array:
     image = cv2.GaussianBlur(cv2.cvtColor(small, cv2.COLOR_BGR2LAB).astype(np.float32), (0, 0), 0.9) * (1, 2, 2)
     across, down = (cv2.Sobel(image, -1, *order) / 8 for order in ((1, 0), (0, 1)))
     twice = np.dstack([(across * across - down * down).sum(axis=2), (2 * across * down).sum(axis=2)])
-    edges: Array = (twice / (np.linalg.norm(twice, axis=2, keepdims=True) + 6)).astype(np.float32)
-    return edges
+    return np.asarray((twice / (np.linalg.norm(twice, axis=2, keepdims=True) + 6)).astype(np.float32))
 
 
 def _lines(edges: Array, facing: int) -> tuple[Array, Array, Array]:
@@ -65,14 +64,12 @@ def _lines(edges: Array, facing: int) -> tuple[Array, Array, Array]:
     votes = np.array([along(angle, nearest, farthest - nearest).sum(axis=1) for angle in angles])
     peaks = np.where(votes >= cv2.dilate(votes, np.ones((5, 5), np.uint8)), votes, 0)
     turns, reaches = np.unravel_index(np.argsort(-peaks, axis=None)[: _LINES - 1], peaks.shape)
-    sums = [
-        along(angles[turn], nearest + reach - 1, 3).max(axis=0).cumsum()
-        for turn, reach in zip(turns, reaches, strict=True)
-    ]
+    normals, reaches = angles[turns], reaches + nearest
+    sums = [along(angle, reach - 1, 3).max(axis=0).cumsum() for angle, reach in zip(normals, reaches, strict=True)]
     # The photo's own rim stands in for a side that is cut off, and counts neither way.
     rim = middle[1 if facing % 180 else 0] + 0.5
     sums.append(_BARE * np.arange(2 * _SIDE))
-    return np.r_[angles[turns], np.radians(facing)], np.r_[reaches + nearest, rim], np.array(sums)
+    return np.r_[normals, np.radians(facing)], np.r_[reaches, rim], np.array(sums)
 
 
 def _meeting(angle: Array, reach: Array, other_angle: Array, other_reach: Array) -> Array:

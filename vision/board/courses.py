@@ -1,4 +1,4 @@
-"""The best course of a line between two places.
+"""The pairs of places that a road may join, and the best course of a line between each.
 
 A lane is the strip of a picture along the chord between them. A course crosses it in short straight steps, and is
 found by dynamic programming over its offset from the chord and its slope.
@@ -13,6 +13,8 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
+from vision.board import inks
+from vision.board.places import MOST_ENLARGED, lab, markers
 
 BLOCKED = -4.0  # the evidence in a marker, which no road crosses
 PITCH = 2  # pixels between a lane's rows
@@ -25,6 +27,10 @@ _LENGTHS = np.hypot(1, _SLOPES / (PITCH * _ROWS)).astype(np.float32)
 _SIZES = 1.17  # from one size of lane to the next, so that many share each
 _CHORD = 6  # points, over which a course's direction is taken
 _AT_ONCE = 400_000  # pixels of lanes, which bounds the memory
+
+Pair = tuple[int, int]  # two places by their positions in the list, the lower first
+
+_RADIUS = 9  # of a marker, in the picture that is worked on
 
 
 class Course(NamedTuple):
@@ -49,8 +55,7 @@ class Lane:
         """Where its own two markers lie."""
         rows = np.arange(self.rows) + 0.5
         along = np.minimum(rows, rows[::-1])[:, None] * self._pitch
-        inside: Array = along**2 + np.arange(-self.half, self.half + 1) ** 2 <= (self._radius + 2) ** 2
-        return inside
+        return np.asarray(along**2 + np.arange(-self.half, self.half + 1) ** 2 <= (self._radius + 2) ** 2)
 
     def detour(self, course: Course) -> float:
         """Its mean distance from the chord, as a share of the chord's length."""
@@ -58,8 +63,7 @@ class Lane:
         return float(np.abs(offsets).mean()) / (self.rows * self._pitch)
 
     def points(self, offsets: Array) -> Array:
-        points: Array = np.c_[offsets, np.arange(self.rows), np.ones(self.rows)] @ self._warp.T
-        return points
+        return np.asarray(np.c_[offsets, np.arange(self.rows), np.ones(self.rows)] @ self._warp.T)
 
 
 def best(lanes: Sequence[Lane], evidence: Sequence[Array]) -> list[Course]:
@@ -122,3 +126,65 @@ def kink(course: Course) -> float:
 
 def draw(picture: Array, course: Course, width: int) -> None:
     cv2.polylines(picture, [np.rint(course.points).astype(np.int32)], False, 1, width)
+
+
+class Survey:
+    """A board's picture and its places, made ready for the search for roads."""
+
+    def __init__(self, picture: Array, places: Array) -> None:
+        spread = places[np.linspace(0, len(places) - 1, min(12, len(places))).astype(int)]
+        radius = markers(picture, spread)[1]
+        longest = max(picture.shape[:2])
+        scale = min(MOST_ENLARGED, float(np.clip(_RADIUS / radius, 1200 / longest, 1300 / longest)))
+        self.places, self.radius = places * scale, 1.1 * radius * scale
+        image = lab(picture, scale)
+        self.features, self.chroma = inks.describe(image), (image[..., 1:] - 128).astype(np.int8)
+        self.covered = np.zeros(self.features.shape[:2], np.uint8)
+        for x, y in np.rint(self.places).astype(int).tolist():
+            cv2.circle(self.covered, (x, y), round(self.radius), 1, -1)
+        self.blocks = self.covered * np.float32(BLOCKED)
+        # Lines and lettering are few, but they are what a road is mistaken for, so half of the sample is of them.
+        anywhere = np.random.default_rng(0).integers(self.covered.shape[::-1], size=(100_000, 2))
+        marked = by_contrast(self.at(self.features, anywhere), 20_000)
+        self.ground = np.concatenate([anywhere[:20_000], anywhere[marked]])
+
+    def at(self, image: Array, points: Array) -> Array:
+        last = image.shape[1] - 1, image.shape[0] - 1
+        across, down = np.minimum(np.maximum(np.rint(points).astype(int), 0), last).T
+        return np.asarray(image[down, across])
+
+    def lane(self, pair: Pair) -> Lane:
+        return Lane(self.places[pair[0]], self.places[pair[1]], self.radius)
+
+    def pairs(self, nearest: int, share: float) -> list[Pair]:
+        """Each place with its nearest, and with all that are within a share of the board's length."""
+        gaps = np.linalg.norm(self.places[:, None] - self.places, axis=2)
+        near = gaps <= np.sort(gaps, axis=1)[:, [min(nearest, len(gaps) - 1)]]
+        near |= gaps < max(self.covered.shape) * share
+        return [(int(one), int(other)) for one, other in np.argwhere(np.triu(near | near.T, 1))]
+
+    def bypass(self, pair: Pair) -> float:
+        """What a road loses for passing a place that lies between its ends, since few roads do."""
+        points = self.places @ (1, 1j)
+        angles = np.abs(np.angle((points - points[pair[0]]) * (points - points[pair[1]]).conj(), deg=True))
+        angles[list(pair)] = 0
+        return float(np.interp(angles.max(), (95, 140), (0, 0.25)))
+
+    def pixels(self, lines: Sequence[Course]) -> Array:
+        return self.at(self.features, np.concatenate([line.points for line in lines]))
+
+    def rest(self, lines: Sequence[Course], pairs: Sequence[Pair]) -> Array:
+        """A sample of the pixels that lie on none of these lines, nor between any of these pairs."""
+        taken = self.covered.copy()
+        for start, end in (np.rint(self.places[list(pair)]).astype(int).tolist() for pair in pairs):
+            cv2.line(taken, start, end, 1, round(8 + 0.12 * math.dist(start, end)))
+        for line in lines:
+            draw(taken, line, 3)
+        free = self.at(taken, self.ground) == 0
+        return self.at(self.features, self.ground[free] if free.any() else self.ground)
+
+
+def by_contrast(pixels: Array, count: int) -> Array:
+    """Picks among pixels, the more often the more they stand out."""
+    weights = (pixels[:, 3:6].astype(float) ** 2).sum(axis=1).clip(4, 3600)
+    return np.random.default_rng(0).choice(len(pixels), count, p=weights / weights.sum())

@@ -9,8 +9,7 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.board import courses
-from vision.board.courses import Course, Lane
-from vision.board.survey import Pair, Survey, by_contrast
+from vision.board.courses import Course, Lane, Pair, Survey, by_contrast
 
 # How many looks to try, what colour, contrast and dashes count in them, and their head start: dashes never fit well.
 _LOOKS = (11, (0.5, 0.7, 0.7, 0.7, 1, 1, 0), 0.0), (7, (0, 0, 0, 0.7, 1, 1, 1), 0.6)
@@ -28,8 +27,7 @@ class _InkModel(NamedTuple):
 
     def alike(self, pixels: Array) -> Array:
         gap, width = pixels * self.weights - self.middle, 7 + 0.3 * float(np.linalg.norm(self.middle[3:]))
-        alike: Array = np.exp(np.einsum("...c,...c->...", gap, gap) / np.float32(-2 * width * width))
-        return alike
+        return np.asarray(np.exp(np.einsum("...c,...c->...", gap, gap) / np.float32(-2 * width * width)))
 
 
 class _Candidate(NamedTuple):
@@ -137,8 +135,7 @@ def _ink(board: Survey, lines: list[Course]) -> Array:
     points = np.concatenate([line.points for line in lines])
     around = [board.at(board.features, np.add(points, (x, y)))[:, _SEEN] for x in (-1, 0, 1) for y in (-1, 0, 1)]
     near = np.array(around, float)
-    ink: Array = near[np.linalg.norm(near[..., 3:6], axis=2).argmax(axis=0), np.arange(len(points))].mean(axis=0)
-    return ink
+    return np.asarray(near[np.linalg.norm(near[..., 3:6], axis=2).argmax(axis=0), np.arange(len(points))].mean(axis=0))
 
 
 def _fit(course: Course) -> float:
@@ -150,5 +147,4 @@ def _ridge(alike: Array) -> Array:
     soft = cv2.copyMakeBorder(cv2.blur(alike, (3, 5)), 0, 0, 14, 14, cv2.BORDER_REPLICATE)
     width = alike.shape[1]
     sides = [np.maximum(soft[:, 14 - away :][:, :width], soft[:, 14 + away :][:, :width]) for away in (5, 9, 14)]
-    ridge: Array = np.maximum(alike - 0.8 * np.min(sides, axis=0), 0) * (0.75 + 0.25 * cv2.blur(alike, (13, 1)))
-    return ridge
+    return np.asarray(np.maximum(alike - 0.8 * np.min(sides, axis=0), 0) * (0.75 + 0.25 * cv2.blur(alike, (13, 1))))

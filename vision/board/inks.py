@@ -1,11 +1,12 @@
 """Learns what each colour of road looks like on one board, from the pixels of a few."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import cv2
 import numpy as np
 
 from vision.arrays import Array
+from vision.crops import sampled
 
 _FLANKS = 2, 4, 7, 11  # pixels to either side of a line
 _BESIDE = slice(10, 6 + 4 * len(_FLANKS))  # the features of all but the nearest
@@ -20,37 +21,28 @@ def describe(image: Array) -> Array:
 
     The section tells a line from an edge, a thin one from a wide one, and a solid one from a dashed one.
     """
+    return np.dstack([part.clip(-127, 127).astype(np.int8) for part in _features(image)])
+
+
+def _features(image: Array) -> Iterator[Array]:
     size = image.shape[1::-1]
     around = cv2.resize(cv2.medianBlur(image[::2, ::2].astype(np.uint8), 15), size)
     image = cv2.GaussianBlur(image, (0, 0), 0.6)
-    described = np.empty((*image.shape[:2], 10 + 4 * len(_FLANKS)), np.int8)
-    filled = 0
-
-    def add(values: Array) -> None:
-        nonlocal filled
-        values = np.atleast_3d(values)
-        described[..., filled : filled + values.shape[2]] = values.clip(-127, 127)
-        filled += values.shape[2]
-
-    add(image - cv2.blur(image, (241, 241)))
-    add(image - around)
+    yield image - cv2.blur(image, (241, 241))
+    yield image - around
     right, down = _across(image)
     xs, ys = np.meshgrid(*(np.arange(side, dtype=np.float32) for side in size))
 
     def beside(source: Array, x: Array, y: Array) -> list[Array]:
-        return [
-            cv2.remap(source, xs + sign * x, ys + sign * y, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE) - image
-            for sign in (1, -1)
-        ]
+        return [sampled(source, xs + sign * x, ys + sign * y) - image for sign in (1, -1)]
 
     for away in _FLANKS:
         one, other = beside(cv2.GaussianBlur(image, (0, 0), away / 6), away * right, away * down)
-        add((one + other) / 2)
-        add(np.abs(one[..., 0] - other[..., 0]) / 2)
+        yield (one + other) / 2
+        yield np.abs(one[..., 0] - other[..., 0]) / 2
     ahead = np.stack([each for away in _AHEAD for each in beside(image, -away * down, away * right)])
-    add(ahead.mean(axis=0))
-    add(cv2.blur(cv2.transform(np.abs(ahead).mean(axis=0), np.full((1, 3), 1.5)), (5, 5)))
-    return described
+    yield ahead.mean(axis=0)
+    yield cv2.blur(cv2.transform(np.abs(ahead).mean(axis=0), np.full((1, 3), 1.5)), (5, 5))
 
 
 def _across(image: Array) -> tuple[Array, Array]:
@@ -111,8 +103,7 @@ class Inks:
         return hidden, (odds / odds.sum(axis=0)).T
 
     def _some(self, pixels: Array, count: int) -> Array:
-        some: Array = pixels[self._random.integers(len(pixels), size=count)] * np.float32(1 / _UNIT)
-        return some
+        return np.asarray(pixels[self._random.integers(len(pixels), size=count)] * np.float32(1 / _UNIT))
 
     def _moved(self, rows: Array, ground: Array) -> Array:
         """Some of a road's pixels are laid over other ground of this board, which shows through a little."""

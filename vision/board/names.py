@@ -85,12 +85,7 @@ def _share(lines: Sequence[Line], places: Array, sure: Array) -> _Share:
     labels = _stacks([*filter(_is_word, near)], places[sure > 0])
     words = [re.sub(r"[\W\d]", "", _name(label).text) for label in labels]
     # A place's name has no figures, and is printed once.
-    odd = np.array(
-        [
-            words.count(word) > 1 or bool(re.search(r"\d", _text(label)))
-            for word, label in zip(words, labels, strict=True)
-        ]
-    )
+    odd = np.array([_has_figures(label) for label in labels]) | [words.count(word) > 1 for word in words]
     odd = odd + np.array([len(word) < _LETTERS for word in words]) * _DEAREST / _NOT_A_NAME
     away = np.array([np.min([line.distances(places) for line in label], axis=0) for label in labels]).T / reach
     centres = np.array([np.mean([line.centre for line in label], axis=0) for label in labels])
@@ -106,17 +101,13 @@ def _share(lines: Sequence[Line], places: Array, sure: Array) -> _Share:
         return _Share({})
     usual = np.median(offsets[named, chosen], axis=0)
     steady = np.quantile(np.linalg.norm(offsets[named, chosen] - usual, axis=1), 0.75) < _STEADY
-    left = (
-        steady
-        & (odd == 0)
-        & (unusual < _USUAL_SIZE)
-        & ~np.isin(np.arange(len(labels)), [label for _place, label in pairs])
-    )
+    left = steady & (odd == 0) & (unusual < _USUAL_SIZE)
+    left[[label for _place, label in pairs]] = False
     return _Share({place: labels[label] for place, label in pairs}, centres[left] - usual * reach)
 
 
-def _text(label: list[Line]) -> str:
-    return " ".join(line.reading.text for line in label)
+def _has_figures(label: list[Line]) -> bool:
+    return any(re.search(r"\d", line.reading.text) for line in label)
 
 
 def _oddness(values: Array, usual: Array, least_spread: float) -> Array:
@@ -139,7 +130,7 @@ def _stacks(lines: list[Line], places: Array) -> list[list[Line]]:
             alike = abs(np.log(last.height / line.height)) < _ALIKE and last.along @ line.along > _PARALLEL
             under = 0.4 * height < down < 1.4 * height and abs(right) < max(last.width, line.width) / 2
             after = abs(down) < 0.3 * height and 0 < right < (last.width + line.width) / 2 + 0.2 * height
-            alike &= not re.search(r"\d", _text([last, line]))
+            alike &= not _has_figures([last, line])
             if alike and (under or after) and (line not in owners or owners.isdisjoint(label)):
                 label.append(line)
                 break

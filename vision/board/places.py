@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from vision.arrays import Array
+from vision.crops import sampled
 
 MOST_ENLARGED = 4
 _SIDE = 1400  # of the picture in which the markers' size is measured
@@ -33,10 +34,9 @@ _GRID = _GRID[np.hypot(*_GRID.T) <= _REACH + 0.5]
 
 
 def lab(picture: Array, scale: float) -> Array:
-    smooth = cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC
     size = [max(1, round(side * scale)) for side in picture.shape[1::-1]]
-    small = cv2.resize(picture, size, interpolation=smooth)
-    return cv2.cvtColor(small, cv2.COLOR_BGR2LAB).astype(np.float32)
+    scaled = cv2.resize(picture, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
+    return cv2.cvtColor(scaled, cv2.COLOR_BGR2LAB).astype(np.float32)
 
 
 def markers(picture: Array, taps: Array) -> tuple[Array, float]:
@@ -51,10 +51,7 @@ def markers(picture: Array, taps: Array) -> tuple[Array, float]:
             (tap[axis] + shifts[:, axis, None, None] + radii[:, None] * wave(angles)).reshape(len(shifts), -1)
             for axis, wave in enumerate((np.cos, np.sin))
         )
-        rings = cv2.remap(
-            image, across.astype(np.float32), down.astype(np.float32), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
-        )
-        rings = np.stack(cv2.split(rings)).reshape(3, len(shifts), len(radii), len(angles))
+        rings = np.stack(cv2.split(sampled(image, across, down))).reshape(3, len(shifts), len(radii), len(angles))
         edges = rings[:, :, 2:] - rings[:, :, :-2]
         # Roads and names break a ring here and there, and what lies round a marker varies; the median bears both.
         median, strengths = _quantile(edges, 0.5), np.sqrt((edges * edges).sum(axis=0))
@@ -76,8 +73,7 @@ def _quantile(values: Array, share: float) -> Array:
     """Along the last axis. On rows this short, a sort is many times faster than numpy's own."""
     below, part = divmod(share * (values.shape[-1] - 1), 1)
     ranked = np.sort(values)
-    between: Array = (1 - part) * ranked[..., int(below)] + part * ranked[..., int(below) + 1]
-    return between
+    return np.asarray((1 - part) * ranked[..., int(below)] + part * ranked[..., int(below) + 1])
 
 
 def propose(
@@ -148,14 +144,9 @@ def _projections() -> list[Array]:
     outward = np.cos(twice[:, None] - 2 * np.pi * np.arange(_DIRECTIONS) / _DIRECTIONS)
     edges = [np.einsum("rg,gd,gdn->rn", rings, (sign * outward).clip(0), every[:, 3:]) for sign in (1, -1)]
     colours = np.einsum("rg,gcn->rcn", rings, every[:, :3])
-    whole = [
-        part.reshape(-1, every.shape[2]) for part in (every[away <= _RADIUS + 0.5], every[away <= _RADIUS + 0.5, 3:])
-    ]
-    return [
-        *whole,
-        np.concatenate([*edges, colours.reshape(-1, every.shape[2])], dtype=np.float32),
-        np.concatenate(edges, dtype=np.float32),
-    ]
+    within = every[away <= _RADIUS + 0.5]
+    ways = [within], [within[:, 3:]], [*edges, colours], edges
+    return [np.vstack([part.reshape(-1, every.shape[2]) for part in parts], dtype=np.float32) for parts in ways]
 
 
 class _Projection:
@@ -165,32 +156,26 @@ class _Projection:
         self._mean = anywhere.mean(axis=0)
         seen = (anywhere - self._mean) @ projection.T
         values, vectors = np.linalg.eigh(seen.T @ seen / len(seen))
-        self._white = projection.T @ (
-            vectors / np.sqrt(values.clip(0) + 0.5 * np.median(values) + 0.05 * values.mean() + 1e-6)
-        )
+        spreads = np.sqrt(values.clip(0) + 0.5 * np.median(values) + 0.05 * values.mean() + 1e-6)
+        self._white = projection.T @ (vectors / spreads)
         self._usual = float(np.linalg.norm((anywhere - self._mean) @ self._white, axis=1).mean()) + 1e-6
 
     def unit(self, described: Array) -> Array:
         """Of about length 1, but shorter for a spot with little in it."""
         white = (described - self._mean) @ self._white
-        units: Array = white / np.hypot(np.linalg.norm(white, axis=1, keepdims=True), self._usual)
-        return units
+        return np.asarray(white / np.hypot(np.linalg.norm(white, axis=1, keepdims=True), self._usual))
 
     def weights(self, examples: Array) -> Array:
         mean = self.unit(examples).mean(axis=0)
-        weights: Array = self._white @ mean / (np.linalg.norm(mean) + 1e-6)
-        return weights
+        return np.asarray(self._white @ mean / (np.linalg.norm(mean) + 1e-6))
 
 
 def _response(channels: Array, weights: Array) -> Array:
     """The weighted sum of every pixel's description."""
     kernel = np.zeros((2 * _REACH + 1, 2 * _REACH + 1, channels.shape[2]), np.float32)
     kernel[_GRID[:, 1] + _REACH, _GRID[:, 0] + _REACH] = weights.reshape(len(_GRID), -1)
-    total = np.sum(
-        [cv2.filter2D(channels[..., each], -1, kernel[..., each]) for each in range(channels.shape[2])], axis=0
-    )
-    inside: Array = total[_REACH:-_REACH, _REACH:-_REACH]
-    return inside
+    filtered = [cv2.filter2D(channels[..., each], -1, kernel[..., each]) for each in range(channels.shape[2])]
+    return np.asarray(np.sum(filtered, axis=0))[_REACH:-_REACH, _REACH:-_REACH]
 
 
 def _units(looks: list[_Projection], described: Array) -> Array:
@@ -211,8 +196,7 @@ def _unlike(units: Array) -> list[int]:
 
 def _peaks(response: Array) -> Array:
     down, across = np.nonzero(response >= cv2.dilate(response, np.ones((_RADIUS + 1,) * 2, np.uint8)))
-    strongest: Array = np.stack([across, down], axis=1)[np.argsort(-response[down, across])[:_CANDIDATES]]
-    return strongest
+    return np.asarray(np.stack([across, down], axis=1)[np.argsort(-response[down, across])[:_CANDIDATES]])
 
 
 def _apart(spots: Array, ranked: Array, known: int) -> list[int]:
@@ -243,9 +227,8 @@ def _sureness(wholes: Array, shapes: Array, known: int) -> Array:
             return np.where(tapped, 1.0, _RUNNER_UP)
         shares = (scores - clutter) / (typical - clutter)
         tried = np.linspace(_LOW, _HIGH, 25)
-        least = tried[
-            np.exp(-(((shares[:, None] - tried) / 0.07) ** 2)).sum(axis=0).argmin()
-        ]  # in the emptiest stretch
+        crowding = np.exp(-(((shares[:, None] - tried) / 0.07) ** 2)).sum(axis=0)
+        least = tried[crowding.argmin()]
         taken = tapped | (shares > least)
     return np.where(tapped, 1, ((shares - least) / (1 - least)).clip(None, 1))
 

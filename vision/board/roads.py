@@ -11,9 +11,8 @@ import numpy as np
 
 from vision.arrays import Array
 from vision.board import courses, inks
-from vision.board.courses import Course, Lane
+from vision.board.courses import Course, Lane, Pair, Survey
 from vision.board.examples import first_courses
-from vision.board.survey import Pair, Survey
 
 Road = tuple[int, int, str]  # a pair and a colour
 
@@ -169,5 +168,4 @@ def _colour_gaps(board: Survey, examples: Sequence[Course], lines: Sequence[Cour
 def _median_colour(board: Survey, course: Course) -> Array:
     """The course's median colour, with the lightness taken against the light round it."""
     pixels = np.sort(np.c_[board.pixels([course])[:, 0], board.at(board.chroma, course.points)], axis=0)
-    median: Array = pixels[len(pixels) // 2]
-    return median
+    return np.asarray(pixels[len(pixels) // 2])

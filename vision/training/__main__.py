@@ -7,7 +7,7 @@ import cv2
 import torch
 
 from vision import networks, samples
-from vision.training import calibrate, fit, memory, shards, showcase
+from vision.training import calibrate, fit, shards, showcase
 from vision.training.fit import Recipe
 from vision.training.real import Album
 
@@ -20,11 +20,10 @@ def train(recipe: Recipe, album: Album, folder: Path, seed: int, *, afresh: bool
     net, shipped = recipe.net, networks.WEIGHTS / f"{recipe.net}.onnx"
     paths = [shards.make(folder, album, net, shard, seed) for shard in range(recipe.shards)]
     examples = [example for path in paths for example in shards.load(path)]
-    fit.export(
-        fit.fit(recipe, album, examples, seed, folder / f"{net}-{seed}.pt", None if afresh else shipped), shipped
-    )
+    model = fit.fit(recipe, album, examples, seed, folder / f"{net}-{seed}.pt", None if afresh else shipped)
+    fit.export(model, shipped)
     if net == "gems":
-        memory.make(shards.load(paths[0]), networks.MEMORY, seed)
+        calibrate.remember(shards.load(paths[0]), networks.MEMORY, seed)
 
 
 def main() -> None:

@@ -40,9 +40,8 @@ def batch(rng: Generator, album: Album, examples: list[shards.Example], net: str
 
 def _cells(labels: Array) -> Array:
     size = labels.shape[1] // layers.STRIDE, labels.shape[0] // layers.STRIDE
-    return np.dstack(
-        [cv2.resize(cv2.LUT(labels, flag), size, interpolation=cv2.INTER_AREA) for flag in _FLAGS]
-    ) / np.float32(255)
+    shares = [cv2.resize(cv2.LUT(labels, flag), size, interpolation=cv2.INTER_AREA) for flag in _FLAGS]
+    return np.dstack(shares) / np.float32(255)
 
 
 def _for_finder(rng: Generator, album: Album, example: shards.Example) -> tuple[Array, Array]:
@@ -154,10 +153,8 @@ def photographed(rng: Generator, picture: Array, blur: float, grain: float) -> A
     elif rng.random() < 0.25:
         picture = cv2.addWeighted(picture, 1.6, cv2.GaussianBlur(picture, (0, 0), 1), -0.6, 0)
     if rng.random() < 0.4:
-        grey, colourful = (
-            cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR),
-            rng.uniform(0.7, 1.3),
-        )
+        grey = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+        colourful = rng.uniform(0.7, 1.3)
         picture = cv2.addWeighted(picture, colourful, grey, 1 - colourful, 0)
     warmth = rng.uniform(0.1, 0.5) if rng.random() < 0.22 else rng.normal(0, 0.12)
     gains = np.exp(np.array([-warmth, -0.3 * warmth, 0.25 * warmth]) + rng.normal(0, 0.02, 3))

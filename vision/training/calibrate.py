@@ -1,4 +1,4 @@
-"""Fits the weights of `vision.calibration` to what the trained networks make of whole photos that they never saw."""
+"""What is made from the trained networks: the counter's memory, and the weights of `vision.calibration`."""
 
 import functools
 import json
@@ -11,15 +11,17 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from vision import calibration, choosing, counter, doubts, networks, photos, recogniser, truth
+from vision import calibration, choosing, counter, doubts, head, layers, networks, photos, recogniser, truth
 from vision.calibration import Features
 from vision.doubts import Evidence
 from vision.lessons import UNTAUGHT
 from vision.reading import KINDS, Label
-from vision.training import batches, scenes, showcase
+from vision.training import batches, scenes, shards, showcase
 from vision.training.draws import pick
 from vision.training.real import Album
+from vision.training.stones import DISC
 
+_REMEMBERED_CELLS = 5000
 PHOTOS = 1600
 _SHAPES = {"one": (400, 520), "few": (540, 860), "table": (810, 1440), "none": (480, 760)}
 _STIFFNESS = 0.3
@@ -32,8 +34,25 @@ Example = tuple[Features, bool]
 Photo = tuple[list[Evidence], list[Label | None]]  # with the true cushion that each candidate is, if any
 
 
+def remember(examples: list[shards.Example], path: Path, seed: int) -> None:
+    """Rows of a cell's scores and then its features, for teaching to rehearse: mostly gems, with some near misses."""
+    rng, rows = np.random.default_rng(seed), []
+    for example in examples:
+        pixels = batches.photographed(rng, example.picture[: batches.WINDOW, : batches.WINDOW], 0, grain=0.3)
+        cells = networks.answer("gems", pixels)
+        chances = networks.sigmoid(cells[..., layers.GEM])
+        interest = (chances**2 + 0.1 * np.sqrt(chances) + 0.002).astype(float)
+        for _, x, y, radius, *_ in example.stones[example.stones[:, 0] >= DISC]:
+            down, across = np.indices(interest.shape) * layers.STRIDE
+            interest[np.hypot(across - x, down - y) < radius] += 0.2
+        chosen = rng.choice(interest.size, _REMEMBERED_CELLS // len(examples), p=(interest / interest.sum()).ravel())
+        described = np.dstack([cells[..., head.TAUGHT], head.describe(cells, pixels)])
+        rows.append(described.reshape(interest.size, -1)[chosen])
+    np.save(path, np.concatenate(rows).astype(np.float16))
+
+
 def render(folder: Path, album: Album, seed: int) -> list[Path]:
-    """Renders the photos that are not there already."""
+    """Whole photos that the networks never saw. Renders those that are not there already."""
     paths = [folder / f"calibration-{seed}-{number:04}.jpg" for number in range(PHOTOS)]
     _each(functools.partial(_render, album, seed), [path for path in paths if not path.with_suffix(".json").exists()])
     return paths

@@ -16,12 +16,8 @@ def log_uniform(rng: Generator, low: float, high: float) -> float:
 
 def pick(rng: Generator, **weights: float) -> str:
     """One of the keywords, as often as its weight says."""
-    mark = rng.random() * sum(weights.values())
-    for name, weight in weights.items():
-        mark -= weight
-        if mark <= 0:
-            return name
-    return next(iter(weights))
+    totals = np.cumsum(list(weights.values()))
+    return list(weights)[int(totals.searchsorted(rng.random() * totals[-1]))]
 
 
 def paint(hue: float, saturation: float, value: float) -> Array:

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from vision import crops
 from vision.arrays import Array
-from vision.training import atlas, clutter, stones, surfaces, things
+from vision.training import stones, surfaces, things
 from vision.training.draws import axes, log_uniform, noise, pick
 from vision.training.real import Album
 from vision.training.stones import DISC, STUD, Stone
@@ -23,6 +23,9 @@ class Pad:
     outline: Array
     side: float
     stones: list[Stone] = field(default_factory=list)
+
+    def depth(self, point: tuple[float, float]) -> float:
+        return cv2.pointPolygonTest(self.outline.astype(np.float32), point, True)
 
 
 class Scene:
@@ -48,8 +51,8 @@ class Scene:
         """With a shadow like a cushion's, or a flatter or a taller thing's."""
         lift = self.lift if self.rng.random() < 0.5 else log_uniform(self.rng, 0.002, 0.15)
         shift = self.room.shadow_shift * min(self.side, 2 * min(sprite[1].shape)) * lift
-        turn = self.room.squash @ clutter.turned(degrees)
-        return clutter.put(self.picture, sprite, place, turn, shift, self.room.shadow_depth)
+        turn = self.room.squash @ things.turned(degrees)
+        return things.put(self.picture, sprite, place, turn, shift, self.room.shadow_depth)
 
     def strew(self, kinds: int) -> None:
         """So many kinds of thing, each alone, in a row, in a pile or scattered."""
@@ -60,17 +63,14 @@ class Scene:
             how, width = pick(rng, row=2, pile=1, scattered=2), sprite[1].shape[1]
             for _ in range(int(rng.choice([1, 1, 2, 3, 5])) if width < min(1.1 * self.side, 80) else 1):
                 self.put(sprite, place, degrees + rng.normal(0, 7))
-                step = (
-                    clutter.turned(degrees)[:, 0]
-                    * width
-                    * (rng.uniform(1, 1.5) if how == "row" else rng.uniform(0, 0.3))
-                )
+                spacing = rng.uniform(1, 1.5) if how == "row" else rng.uniform(0, 0.3)
+                step = things.turned(degrees)[:, 0] * width * spacing
                 place = rng.random(2) * frame if how == "scattered" else place + step
                 sprite = make(rng) if rng.random() < 0.6 else sprite
 
     def cover(self, place: Array) -> None:
         if self.rng.random() < 0.7:
-            self.covered = clutter.hand(self.rng, self.album, self.picture, place, self.side)
+            self.covered = things.hand(self.rng, self.album, self.picture, place, self.side)
             return
         sprite = things.any_maker(self.rng, self.album, self.side)(self.rng)
         if 0.4 * self.side < max(sprite[1].shape) and min(sprite[1].shape) < 1.2 * self.side:
@@ -83,7 +83,7 @@ class Scene:
         kind = int(rng.choice(4, p=[0.15, 0.08, 0.07, 0.7]))
         size = radius * (rng.uniform(1, 2.3) if kind == DISC else 1)
         x, y = place = edge + outward * size * rng.uniform(1, 2.5)
-        if any(cv2.pointPolygonTest(one.outline.astype(np.float32), (x, y), True) > -0.7 * size for one in self.pads):
+        if any(one.depth((x, y)) > -0.7 * size for one in self.pads):
             return
         if kind == DISC and rng.random() < 0.6:
             self.put(things.token(rng, rng, self.album, (round(2 * size) + 2,) * 2), place, 0)
@@ -91,12 +91,12 @@ class Scene:
             self.strays.append(Stone(kind, float(x), float(y), size))
 
     def outline_at(self, centre: Array, side: float, degrees: float) -> Array:
-        points = self.pattern @ cv2.getRotationMatrix2D((0, 0), degrees, 1)[:, :2]
+        points = self.pattern @ things.turned(degrees)
         points = points / (1 + points @ self.room.lean * self.rng.uniform(0, 0.25))[:, None]
         return np.asarray(points @ self.room.squash * side + centre)
 
     def lay_cushion(self, colour: int, outline: Array) -> Pad:
-        pad = Pad(colour, outline, math.sqrt(cv2.contourArea(outline.astype(np.float32))))
+        pad = Pad(colour, outline, crops.side_of(outline))
         patch, corner = crops.around(self.picture, outline, pad.side * 0.2)
         if min(patch.shape[:2]) > 1:
             mask = surfaces.filled(patch.shape, outline - corner)
@@ -104,7 +104,7 @@ class Scene:
             if self.look % 3 == 0:  # thick enough for its side to show
                 wall = surfaces.filled(patch.shape, outline - corner + self.room.lean * pad.side * self.lift * 0.8)
                 cloth *= 1 - (np.minimum(mask, 255 - wall) / np.float32(255) * self.rng.uniform(0.2, 0.7))[..., None]
-            clutter.lay(patch, cloth, mask, self.room.shadow_shift * pad.side * self.lift, self.room.shadow_depth)
+            things.lay(patch, cloth, mask, self.room.shadow_shift * pad.side * self.lift, self.room.shadow_depth)
         self.pads.append(pad)
         return pad
 
@@ -113,20 +113,15 @@ class Scene:
         rng, middle, style = self.rng, pad.outline.mean(0), pick(self.rng, corners=2, row=1, grid=1)
         if style == "grid":
             grid = (np.indices((7, 7)).reshape(2, -1).T - 3) * max(pad.side * rng.uniform(0.2, 0.4), 4 * radius)
-            places = grid @ clutter.turned(rng.choice([0, 45])) @ self.room.squash + middle
+            places = grid @ things.turned(rng.choice([0, 45])) @ self.room.squash + middle
         else:
             step = max(1, len(pad.outline) // (4 if style == "corners" else 12))
             places = middle + (pad.outline[::step] - middle) * rng.uniform(0.55, 0.85)
-        contour = pad.outline.astype(np.float32)
-        pad.stones += [
-            Stone(STUD, x, y, radius)
-            for x, y in places.tolist()
-            if cv2.pointPolygonTest(contour, (x, y), True) > radius
-        ]
+        pad.stones += [Stone(STUD, x, y, radius) for x, y in places.tolist() if pad.depth((x, y)) > radius]
 
     def scatter(self, pad: Pad, kinds: list[int], radius: float, *, heap: bool = False, loose: bool = False) -> None:
         """Finds places on the cushion for stones of these kinds, many of them touching unless `loose`."""
-        rng, contour = self.rng, pad.outline.astype(np.float32)
+        rng = self.rng
         low, high = np.maximum(pad.outline.min(0), 8), np.minimum(pad.outline.max(0), np.add(self.shape[::-1], -8))
         huddle, closest = rng.uniform(0.1, 1), rng.triangular(0.76, 0.98, 1.08)
         if loose:
@@ -144,7 +139,7 @@ class Scene:
                     gap = (radii[other] + size) * (rng.uniform(0.3, 0.9) if heaped else closest * rng.uniform(1, 1.15))
                     place = places[other] + self.room.squash @ (math.cos(turn), math.sin(turn)) * gap
                 free = heaped or (np.hypot(*((places - place) @ stretch).T) >= (radii + size) * closest).all()
-                if free and cv2.pointPolygonTest(contour, place.tolist(), True) > size * 0.5:
+                if free and pad.depth(place.tolist()) > size * 0.5:
                     pad.stones.append(Stone(kind, float(place[0]), float(place[1]), size, heaped))
                     places, radii = np.vstack([places, place]), np.append(radii, size)
                     break
@@ -184,7 +179,7 @@ def tile(rng: Generator, album: Album, size: int) -> Scene:
     centre = size / 2 + rng.uniform(-1, 1, 2) * (side - size * 0.5) / 2
     on_a_map = rng.random() < 0.1
     if on_a_map:
-        scene.picture = atlas.face(rng, scene.shape, side)
+        scene.picture = surfaces.printed_map(rng, scene.shape, side)
     if on_a_map and rng.random() < 0.5:
         return scene
     if rng.random() < 0.08:  # what the finder may have taken for a cushion
@@ -197,7 +192,7 @@ def tile(rng: Generator, album: Album, size: int) -> Scene:
     degrees = rng.normal(0, 6) if rng.random() < 0.8 else rng.uniform(0, 90)
     pad = scene.lay_cushion(int(rng.choice(3, p=[0.33, 0.39, 0.28])), scene.outline_at(centre, side, degrees))
     if rng.random() < 0.2:
-        clutter.crumbs(rng, scene.picture, radius)
+        things.crumbs(rng, scene.picture, radius)
     if rng.random() < 0.06:
         scene.stud(pad, radius * rng.uniform(0.35, 1))
     count = 1 + int(rng.uniform(0.15, 1) * min(22, (size / radius) ** 2 / 8))
@@ -224,7 +219,7 @@ def tabletop(rng: Generator, album: Album, shape: tuple[int, int], layout: str =
     }[layout]
     scene = Scene(rng, album, shape, min(shape) * log_uniform(rng, low, high))
     if rng.random() < 0.09:
-        scene.picture = atlas.face(rng, shape, scene.side * rng.uniform(0.7, 1.6))
+        scene.picture = surfaces.printed_map(rng, shape, scene.side * rng.uniform(0.7, 1.6))
     elif rng.random() < 0.07:  # a cloth of a cushion's own colour
         scene.picture *= surfaces.dye(rng, int(rng.integers(3))) * rng.uniform(0.6, 1.1) / scene.picture.mean((0, 1))
     scene.strew(int(rng.integers(1, 4 if layout == "one" else 9)) if rng.random() < 0.8 else 0)

@@ -99,9 +99,7 @@ def _scene(layout: Layout, shape: tuple[int, int], side: int) -> scenes.Scene:
         for place in places:
             scene.put(make(rng), np.multiply(place, shape[::-1]), rng.normal(90 * (kind == "paper"), 6))
     for colour, x, y, counts in layout:
-        pad = scene.lay_cushion(
-            colour, scene.outline_at(np.array([x * shape[1], y * shape[0]]), side, rng.normal(0, 5))
-        )
+        pad = scene.lay_cushion(colour, scene.outline_at(np.multiply((x, y), shape[::-1]), side, rng.normal(0, 5)))
         kinds = [kind for kind, count in enumerate(counts) for _ in range(count)][::-1]
         while len(pad.stones) != len(kinds):
             pad.stones.clear()
@@ -126,5 +124,4 @@ def _sprites() -> Array:
     cover = np.zeros(sheet.shape[:2], np.uint8)
     for stone in laid:
         cv2.circle(cover, (round(stone.x), round(stone.y)), int(stone.radius - 0.5), (255,), -1, cv2.LINE_AA)
-    sprites: Array = np.dstack([_encoded(sheet), cover])
-    return sprites
+    return np.asarray(np.dstack([_encoded(sheet), cover]))

@@ -32,12 +32,12 @@ class Stone:
 class Room:
     """Where the light comes from, and how steeply the camera looks at the table."""
 
-    def __init__(self, rng: Generator, tilt: float | None = None, turn: float | None = None) -> None:
-        """In radians: how far the camera is from overhead, and which way the far side lies in the picture."""
+    def __init__(self, rng: Generator, tilt: float | None = None) -> None:
+        """`tilt` is how far the camera is from overhead, in radians."""
         if tilt is None:
             tilt = rng.uniform(0, 0.7) if rng.random() < 0.5 else rng.triangular(0.55, 0.87, 1.15)
-        self.tilt, turn = tilt, rng.uniform(0, 2 * math.pi) if turn is None else turn
-        self.lean = np.array([math.cos(turn), math.sin(turn)])
+        self.tilt, turn = tilt, rng.uniform(0, 2 * math.pi)
+        self.lean = np.array([math.cos(turn), math.sin(turn)])  # which way the far side lies in the picture
         self.squash = np.eye(2) - (1 - math.cos(tilt)) * np.outer(self.lean, self.lean)
         basis = cv2.Rodrigues(np.array([-self.lean[1], self.lean[0], 0]) * tilt)[0].T
         lamp = rng.uniform(-0.6, 0.6, 2)
@@ -250,10 +250,8 @@ def _shade(rng: Generator, shape: tuple[int, ...], planes: Array, rows: Array, r
     if room.shadow_depth:
         caustics, seed = min(1, rng.uniform(0.2, 1.5)), int(rng.integers(2**31))
         tracer.cast(change, planes, rows, room.frame, np.hstack([ways, colours, across]), caustics, seed)
-    softness = radius * rng.uniform(0.1, 0.25)
-    return np.asarray(
-        np.clip(1 + cv2.GaussianBlur(change, (0, 0), softness) * min(1, 2.5 * room.shadow_depth), 0.08, 3)
-    )
+    soft = cv2.GaussianBlur(change, (0, 0), radius * rng.uniform(0.1, 0.25))
+    return np.asarray(np.clip(1 + soft * min(1, 2.5 * room.shadow_depth), 0.08, 3))
 
 
 def _girdle(rng: Generator, picture: Array, planes: Array, stone: Array, room: Room) -> None:
