@@ -24,10 +24,11 @@ def teach(lessons: Iterable[Lesson], profile: Profile | None = None) -> Profile:
     usable = [lesson for lesson in new if lesson.not_cushions or any(_placed([_table(lesson)], known.counter))]
     if not usable:
         raise VisionError(Cause.NOTHING_TO_LEARN)
-    # A photo that is taught again replaces its old truth.
-    by_photo = {lesson.jpeg: lesson for lesson in (*known.lessons, *usable)}
-    taught = refit(tuple(by_photo.values())[-MOST_LESSONS:])
-    # The photos that could not be used are checked too, or the worst of the news would be left out.
+    # A photo that is taught again replaces its old truth, and is then among the latest.
+    latest = {lesson.jpeg: lesson for lesson in usable}
+    earlier = [lesson for lesson in known.lessons if lesson.jpeg not in latest]
+    taught = refit((*earlier, *latest.values())[-MOST_LESSONS:])
+    # The photos that could not be used are checked too, or the check would leave out the worst ones.
     unused = [lesson for lesson in new if lesson not in usable]
     return replace(taught, check=_check(taught, unused))
 

@@ -130,6 +130,8 @@ def test_a_profile_keeps_the_latest_photos_each_once(monkeypatch):
     lessons = [Lesson.of(*pair(seed)) for seed in range(MOST_LESSONS + 1)]
     kept = teaching.teach(lessons[-2:], Profile(tuple(lessons[:-1]))).lessons
     assert kept == tuple(lessons[1:])
+    oldest, new = lessons[0], lessons[-1]
+    assert teaching.teach([oldest, new], Profile(tuple(lessons[:-1]))).lessons == (*lessons[2:-1], oldest, new)
 
 
 def test_a_large_photo_is_kept_smaller_with_its_truth_moved_to_match():
