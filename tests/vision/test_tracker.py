@@ -147,6 +147,12 @@ def test_a_lesson_on_a_printed_mat_takes_whole_cards(seed):
         assert found.corners.mean(0) == pytest.approx((54, 66), abs=5)
 
 
+@pytest.mark.parametrize("shape", [(1, 1), (1, 4000)], ids=["dot", "strip"])
+def test_a_lesson_on_a_picture_too_small_for_a_card_has_blank_faces(shape):
+    faces = lesson.faces_at(np.full((*shape, 3), 99, np.uint8), dict.fromkeys(ROLES, (0, 0)))
+    assert [face.print.is_blank for face in faces] == [True] * len(ROLES)
+
+
 def test_a_hard_knock_and_another_lamp_lose_no_cushion_and_no_card():
     table = Filmed()
     cards = table.studio.lesson()[0]

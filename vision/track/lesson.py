@@ -66,7 +66,7 @@ def faces_at(frame: Array, points: Mapping[str, Point]) -> list[Face]:
     """The card under each point. They are of one size, and lie on one table."""
     zoom, picture = min(1, _LONGEST / max(frame.shape)), photos.within(frame, _LONGEST)
     size, taps = picture.shape[1::-1], np.array(list(points.values()), np.float32) * zoom
-    near, corner = crops.around(picture, taps, max(size) / 5)
+    near, corner = crops.around(picture, taps, max(1, max(size) / 5))
     outlines = quadrilaterals(near, (max(size) / 50) ** 2, (max(size) / 2) ** 2)
     shapes = [(one + corner).astype(np.float32) for one in outlines]
     cushions = [np.array(one.outline, np.float32) for one in recogniser.recognise(picture).cushions if one.sure]
