@@ -8,9 +8,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from vision import calibration, crops
-from vision.calibration import Features, logit
+from vision import crops, networks
 from vision.doubts import CLEAR_GEM, Evidence, cut_off
+from vision.networks import Features, logit
 from vision.reading import COLOURS
 
 # Log odds of being a cushion.
@@ -29,7 +29,7 @@ _FAINTEST_EDGE, _PLAIN_EDGE = 0.03, 0.07  # steps of log levels
 
 def cushions_among(found: Sequence[Evidence], expected: Mapping[str, int]) -> list[Evidence]:
     """`expected` is how many there are of each colour, where that is known."""
-    odds = [calibration.log_odds("among others", features) for features in features_among(found)]
+    odds = [networks.log_odds("among others", features) for features in features_among(found)]
     lacking, kept = dict(expected), dict[int, Evidence]()
     for number in sorted(range(len(found)), key=lambda number: -odds[number]):
         seen, colour = found[number], COLOURS[int(found[number].colours.argmax())]
@@ -62,7 +62,7 @@ def features_alone(seen: Evidence) -> Features:
 
 def features_among(found: Sequence[Evidence]) -> list[Features]:
     """Each one's own odds, and how it differs from the plain cushions: a set is of one size and shape."""
-    odds = [calibration.log_odds("alone", features_alone(seen)) for seen in found]
+    odds = [networks.log_odds("alone", features_alone(seen)) for seen in found]
     plain = [seen for seen, own in zip(found, odds, strict=True) if own > _PLAIN]
     return [_beside(seen, own, plain) for seen, own in zip(found, odds, strict=True)]
 

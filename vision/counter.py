@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from vision import calibration, crops, layers, networks, photos
+from vision import crops, layers, networks, photos
 from vision.arrays import Array
 from vision.crops import Crop
 from vision.head import Head
@@ -40,7 +40,7 @@ class Spot:
     likelihood: float
     kinds: Array
     on_cloth: float  # the likelihood that a cushion lies under it
-    features: calibration.Features = field(default_factory=dict)  # what its likelihood rests on
+    features: networks.Features = field(default_factory=dict)  # what its likelihood rests on
 
     @property
     def clarity(self) -> float:
@@ -182,5 +182,5 @@ def _weighed(means: Array, scores: Array, support: Array) -> list[Spot]:
     echoes = np.tril(abs(points[:, None] - points) < _ECHO_REACH * radii, -1).any(1)
     rows = np.column_stack([scores, np.log(support), echoes, kinds[:, 0]]).tolist()
     features = [dict(zip(("score", "support", "echo", "diamond"), row, strict=True)) for row in rows]
-    likelihoods = [calibration.likelihood("spot", own) for own in features]
+    likelihoods = [networks.likelihood("spot", own) for own in features]
     return list(map(Spot, centres, radii.tolist(), likelihoods, kinds, on_cloth.tolist(), features))

@@ -11,11 +11,11 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from vision import calibration, finder, layers, photos
+from vision import finder, layers, networks, photos
 from vision.arrays import Array
-from vision.calibration import Features, logit
 from vision.counter import LIKELY, Look, Spot
 from vision.finder import Candidate
+from vision.networks import Features, logit
 from vision.reading import KINDS, Counts, Doubt
 
 CLEAR_GEM = 0.7
@@ -98,7 +98,7 @@ def count_features(seen: Evidence) -> Features:
 
 def likelihoods(seen: Evidence) -> dict[Counts, float]:
     """Of the count as read, and of the likeliest others: those that the spots allow, and a gem more or less."""
-    exact = calibration.likelihood("count", count_features(seen))
+    exact = networks.likelihood("count", count_features(seen))
     others = defaultdict(float, seen.by_spots)
     for kind, more in itertools.product(range(len(KINDS)), (1, -1)):
         others[_with(seen.counts, kind, more)] += _UNNOTICED[kind]

@@ -1,8 +1,11 @@
-"""Runs the shipped networks with OpenCV."""
+"""Runs the shipped models: two networks, with OpenCV, and logistic regressions over what those find."""
 
 import functools
 import hashlib
+import json
+import math
 import threading
+from collections.abc import Mapping
 from pathlib import Path
 
 import cv2
@@ -15,6 +18,8 @@ MEMORY, CALIBRATION = WEIGHTS / "memory.npy", WEIGHTS / "calibration.json"
 
 # A cv2.dnn.Net keeps its input between two calls, and the live count may run while a photo is read.
 _one_at_a_time = threading.Lock()
+
+Features = Mapping[str, float]
 
 
 def answer(name: str, picture: Array, channels: int | None = None) -> Array:
@@ -52,3 +57,24 @@ def softmax(scores: Array) -> Array:
     # NumPy is slow to take a maximum or a sum along a short axis.
     weights = np.exp(np.clip(scores, -60, 60))
     return np.asarray(weights / (weights @ np.ones(scores.shape[-1], np.float32))[..., None])
+
+
+@functools.cache
+def calibration() -> dict[str, dict[str, float]]:
+    """The weights of the logistic regressions, by model and feature. `python -m vision.training` fits them."""
+    return dict(json.loads(CALIBRATION.read_bytes()))
+
+
+def log_odds(model: str, features: Features) -> float:
+    own = calibration()[model]
+    return own["bias"] + sum(own[name] * value for name, value in features.items())
+
+
+def likelihood(model: str, features: Features) -> float:
+    return 0.5 + 0.5 * math.tanh(log_odds(model, features) / 2)
+
+
+def logit(chance: float, least: float = 0.005) -> float:
+    """The log odds of a chance that is no nearer to 0 or 1 than `least`."""
+    chance = min(max(chance, least), 1 - least)
+    return math.log(chance / (1 - chance))

@@ -1,4 +1,4 @@
-"""What is made from the trained networks: the counter's memory, and the weights of `vision.calibration`."""
+"""What is made from the trained networks: the counter's memory, and the logistic regressions' weights."""
 
 import functools
 import json
@@ -11,10 +11,10 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from vision import calibration, choosing, counter, doubts, head, layers, networks, photos, recogniser, truth
-from vision.calibration import Features
+from vision import choosing, counter, doubts, head, layers, networks, photos, recogniser, truth
 from vision.doubts import Evidence
 from vision.lessons import UNTAUGHT
+from vision.networks import Features
 from vision.reading import KINDS, Label
 from vision.training import batches, scenes, shards, showcase
 from vision.training.draws import pick
@@ -132,6 +132,6 @@ def _store(model: str, examples: list[Example], lift: float = 0) -> None:
         curvature = (own.T * chances * (1 - chances)) @ own + _STIFFNESS * np.eye(sum(free))
         weights[free] -= np.linalg.solve(curvature, own.T @ (chances - wanted) + _STIFFNESS * weights[free])
     weights[0] += lift
-    calibration.weights()[model] = dict(zip(names, weights.round(3).tolist(), strict=True))
-    networks.CALIBRATION.write_text(json.dumps(calibration.weights(), indent=1) + "\n")
+    networks.calibration()[model] = dict(zip(names, weights.round(3).tolist(), strict=True))
+    networks.CALIBRATION.write_text(json.dumps(networks.calibration(), indent=1) + "\n")
     print(f"{model}: {len(wanted)} examples, {wanted.mean():.1%} true, {((chances > 0.5) != wanted).mean():.1%} wrong")

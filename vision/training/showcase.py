@@ -8,7 +8,7 @@ import numpy as np
 from vision import photos, samples, truth
 from vision.arrays import Array
 from vision.reading import COLOURS, KINDS, Cushion, Gem
-from vision.training import cuts, scenes, stones, surfaces, things
+from vision.training import scenes, stones, surfaces, things
 from vision.training.draws import noise, paint
 from vision.training.real import Album
 from vision.training.stones import DISC, GemSet, Stone
@@ -82,7 +82,7 @@ def truth_of(scene: scenes.Scene) -> list[Cushion]:
 def _brilliants(rng: np.random.Generator) -> GemSet:
     tints = [paint(0, 0, 1), paint(220, 0.78, 0.95), paint(352, 0.85, 0.95)]
     poses = {"side": 1.0, "table": 0.6, "up": 1.0}
-    return GemSet(False, False, [cuts.facets(rng, "brilliant")], tints, [1, 1.12, 1.3], 1.9, 0.12, 0.5, 1.2, poses)
+    return GemSet(False, False, [stones.facets(rng, "brilliant")], tints, [1, 1.12, 1.3], 1.9, 0.12, 0.5, 1.2, poses)
 
 
 def _scene(layout: Layout, shape: tuple[int, int], side: int) -> scenes.Scene:
