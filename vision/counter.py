@@ -105,11 +105,11 @@ def settled(frame: Array, outline: Array, first: Look, head: Head | None) -> lis
         least = least or min(0.9, crops.FILL * _LEAST_RADIUS / (_usual_radius(first, outline) or _LEAST_RADIUS))
         crop = crops.cut(frame, outline, len(first.crop.pixels), degrees, max(fill, least))
         views.append(look(crop, head).spots)
-        spots = _together(views)
+        spots = _averaged(views)
     return spots
 
 
-def _together(views: list[list[Spot]]) -> list[Spot]:
+def _averaged(views: list[list[Spot]]) -> list[Spot]:
     """A view that lacks a spot votes against it."""
     groups: list[dict[int, Spot]] = []
     leaders: list[tuple[list[float], float]] = []
@@ -123,10 +123,10 @@ def _together(views: list[list[Spot]]) -> list[Spot]:
         else:
             groups.append({view: spot})
             leaders.append((centre, spot.radius))
-    return [_agreed(list(group.values()), len(views)) for group in groups]
+    return [_mean_spot(list(group.values()), len(views)) for group in groups]
 
 
-def _agreed(spots: list[Spot], views: int) -> Spot:
+def _mean_spot(spots: list[Spot], views: int) -> Spot:
     total = sum(spot.likelihood for spot in spots)
     weights = np.array([spot.likelihood / total for spot in spots])
     centres, radii, kinds, cloths = zip(*((s.centre, s.radius, s.kinds, s.on_cloth) for s in spots), strict=True)
@@ -145,7 +145,7 @@ def _spots(crop: Crop, cells: Array, channel: int = layers.GEM) -> list[Spot]:
     centres = crop.cell_centres()[likely] + votes[:, layers.OFFSET] * layers.STRIDE
     radii = np.exp(np.clip(votes[:, layers.LOG_RADIUS], -1.5, 1.5)) * layers.USUAL_RADIUS
     on_cloth, kinds = 1 - networks.softmax(votes[:, layers.CLOTH])[:, 0], networks.softmax(votes[:, layers.KIND])
-    kinds = _tempered(kinds, crop.pixels, centres)
+    kinds = _discount_grey_sapphires(kinds, crop.pixels, centres)
     places = crop.outward(centres)
     said = np.column_stack([places, radii / crop.zoom(places), on_cloth, kinds])
     points = centres @ (1, 1j)
@@ -160,10 +160,10 @@ def _spots(crop: Crop, cells: Array, channel: int = layers.GEM) -> list[Spot]:
         taken.append(best)
         support.append(free[same].sum() / max(1, (radii[best] / layers.USUAL_RADIUS) ** 2))
         free[same] = 0
-    return _weighed(np.array(means), votes[taken, channel], np.array(support)) if taken else []
+    return _with_likelihoods(np.array(means), votes[taken, channel], np.array(support)) if taken else []
 
 
-def _tempered(kinds: Array, pixels: Array, centres: Array) -> Array:
+def _discount_grey_sapphires(kinds: Array, pixels: Array, centres: Array) -> Array:
     """With less for a sapphire where a spot is hardly blue, or far less blue than another sapphire."""
     levels = np.log(photos.shrunk(pixels, (len(pixels) // 4,) * 2) + np.float32(20))
     blue, margin = levels[..., 0] - levels[..., 2], len(levels) // 4
@@ -175,7 +175,7 @@ def _tempered(kinds: Array, pixels: Array, centres: Array) -> Array:
     return np.asarray(kinds / kinds.sum(1, keepdims=True))
 
 
-def _weighed(means: Array, scores: Array, support: Array) -> list[Spot]:
+def _with_likelihoods(means: Array, scores: Array, support: Array) -> list[Spot]:
     """Each spot with its likelihood. The likelier ones come first."""
     centres, radii, on_cloth, kinds = means[:, :2], means[:, 2], means[:, 3], means[:, 4:]
     points = centres @ (1, 1j)

@@ -22,7 +22,7 @@ _LARGE_SIDE, _SMALLEST_SIDE = 90, 12
 _FAINT, PLAIN = 0.12, 0.9  # between these certainties it takes a closer look
 _POSSIBLE = 0.25  # after that look
 _CLOSER_SIZE, _CLOSER_FILL = 192, 0.6
-_CLOSER_SAY = 0.7  # beside the first look's: from close, gems and weave show, and so do pips and print
+_CLOSER_WEIGHT = 0.7  # beside the first look's: from close, gems and weave show, and so do pips and print
 LIKELY = 0.5
 _FEW = 3  # with fewer plain cushions, it looks from farther off too
 _MUCH_SMALLER = 0.3  # the side of what lies on something else, against that one's
@@ -112,7 +112,7 @@ def find(frame: Array, head: Head | None = None) -> list[Candidate]:
 
 
 def _joined(frame: Array, near: list[Candidate], far: list[Candidate]) -> list[Candidate]:
-    """The far view has the last word on large cushions, and offers small ones that the near view passed over."""
+    """The far view decides on large cushions, and adds small ones that the near view passed over."""
     large = [one for one in far if is_large(one, frame, 0.7)]
     small = [one for one in far if not is_large(one, frame, 0.7) and one.certainty > LIKELY]
     near = near + [replace(one, certainty=LIKELY) for one in small if not any(map(one.overlaps, near))]
@@ -154,12 +154,12 @@ def _closer(frame: Array, place: Candidate, head: Head | None) -> Candidate:
     moved = [replace(one, outline=crop.outward(one.outline - 0.5).astype(np.float32)) for one in seen]
     again = [one for one in moved if place.depth(one.centre) > 0.2 * place.side]
     if not again:
-        return replace(place, certainty=place.certainty * (1 - _CLOSER_SAY))
+        return replace(place, certainty=place.certainty * (1 - _CLOSER_WEIGHT))
     other = max(again, key=lambda one: one.certainty)
     return Candidate(
         max(place, other, key=lambda one: one.certainty).outline,
         (place.colours + other.colours) / 2,
-        place.certainty + (other.certainty - place.certainty) * _CLOSER_SAY,
+        place.certainty + (other.certainty - place.certainty) * _CLOSER_WEIGHT,
         (place.covered + other.covered) / 2,
     )
 

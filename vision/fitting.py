@@ -138,7 +138,7 @@ def _cushion_cells(rng: np.random.Generator, cushion: Taught) -> Cells:
         radius = (crop.zoom(centres) * [gem.radius for gem in gems])[nearest]
         centre = gap < np.maximum(2.9, 0.28 * radius)
         wanted[:, head.GEM] = centre
-        # A finger places a gem only roughly, so the cells around its centre may say what they like.
+        # A finger places a gem only roughly, so the cells around its centre are given no weight.
         weights[:, head.GEM] = centre | (gap > np.maximum(5, 0.6 * radius))
         wanted[:, head.KIND] = np.eye(3)[[KINDS.index(gem.kind) for gem in gems]][nearest]
         weights[:, head.KIND] = (gap < np.maximum(4, 0.45 * radius))[:, None]

@@ -59,7 +59,7 @@ def _hue(frame: Array, spot: Spot) -> Array:
 
 
 def gems_of(cushions: Sequence[Counted]) -> list[tuple[Gem, ...] | None]:
-    """The likeliest places, given that gems of a kind are of one colour. None where the picture belies the counts."""
+    """The likeliest places, given that gems of a kind are of one colour. None where the picture refutes the counts."""
     if not any(cushion.spots for cushion in cushions):
         return [() for _ in cushions]
     _, kinds = max((_refined(cushions, hues) for hues in _first_guesses(cushions)), key=lambda found: found[0])
@@ -107,7 +107,7 @@ def _shared_out(odds: Array, counts: list[int]) -> Array:
 
 
 def _gems(cushion: Counted, kinds: Array) -> tuple[Gem, ...] | None:
-    """A plain gem that is left over belies the counts. A stud may look as plain, but is smaller than the gems."""
+    """A plain gem that is left over refutes the counts. A stud may look as plain, but is smaller than the gems."""
     placed = list(zip(cushion.spots, kinds.tolist(), strict=True))
     gems = tuple(Gem(KINDS[kind], tuple(spot.centre), spot.radius) for spot, kind in placed if kind < len(KINDS))
     least = _SMALLER * min((gem.radius for gem in gems), default=0)

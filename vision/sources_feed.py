@@ -36,7 +36,7 @@ def for_screen(image: Array, most_pixels: int) -> Array:
     return cv2.cvtColor(photos.within(image, most_pixels), cv2.COLOR_BGR2RGBA)
 
 
-def _give_pictures_back() -> None:
+def _stop_malloc_keeping_pictures() -> None:
     """Left alone, glibc keeps the memory of freed pictures, in a separate pile for each thread."""
     if sys.platform == "linux":
         with contextlib.suppress(OSError, AttributeError):
@@ -54,7 +54,7 @@ class Feed:
         self._checksum, self._changed = -1, 0.0  # of the latest picture, and when it was new
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="camera", daemon=True)
-        _give_pictures_back()
+        _stop_malloc_keeping_pictures()
         _running.add(self)
         self._thread.start()
 

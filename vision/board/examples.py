@@ -54,7 +54,7 @@ class _Strips:
 
 
 def first_courses(board: Survey, given: dict[str, list[Pair]]) -> dict[str, list[Course]]:
-    """The colours choose together, and shun each other's looks, as one's roads may run beside another's examples."""
+    """The colours choose together, and avoid each other's looks, as one's roads may run beside another's examples."""
     planes = [board.features[..., part].astype(np.float32) for part in (slice(3), slice(3, 6), -1)]
     strips = {colour: _Strips(board, planes, [*map(board.lane, pairs)]) for colour, pairs in given.items()}
     candidates = {colour: each for colour in given if (each := _candidates(board, strips[colour]))}

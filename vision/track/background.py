@@ -116,7 +116,7 @@ class Background:
         if misfit <= _LOST:
             self._still_for += elapsed
             self._still_for[self.moving] = 0
-            self._sort(now, changed, elapsed)
+            self._classify_changes(now, changed, elapsed)
         return misfit <= _LOST
 
     # The camera.
@@ -165,7 +165,7 @@ class Background:
 
     # What is on the table.
 
-    def _sort(self, now: Array, changed: Array, elapsed: float) -> None:
+    def _classify_changes(self, now: Array, changed: Array, elapsed: float) -> None:
         blobs = cv2.morphologyEx(_opened(changed & self.watched).view(np.uint8), cv2.MORPH_CLOSE, _NEAR)
         self.suspect, self.arms = self.suspect & ~self.moving, []
         self.occluded, reached, self.settled = (np.zeros_like(self._nothing) for _mask in range(3))

@@ -21,7 +21,7 @@ _PUSHED = 0.2  # of the rim has changed
 _STILL_THERE = 0.8  # of its edge shows
 _ODD_SIZE = 0.13  # the logarithm of its side over the usual one
 
-_SURE = 0.9  # the likelihood at which it is left in peace
+_SURE = 0.9  # the likelihood at which it is read less often
 _FEWEST_READINGS, _MOST_READINGS = 2, 6  # in a row, of one picture
 _COMPARE_AGAIN, _READ_AGAIN = 1.0, 20.0  # seconds
 _LOOK_SIDE = 72  # pixels of the picture that shows whether it has changed
@@ -87,7 +87,7 @@ class CushionTrack:
     def _add(self, cushion: Cushion, changed: bool, time: float) -> None:
         leader = self._sums.most_common(1)
         if changed:
-            # The same count in a changed picture, as under another lamp, is no news.
+            # The same count in a changed picture, as under another lamp, keeps its readings' mean.
             kept = int(bool(leader) and leader[0][0] == tuple(cushion.counts.values()))
             self._sums = Counter({counts: own * kept / self._readings for counts, own in self._sums.items() if kept})
             self._readings = kept

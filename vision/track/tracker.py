@@ -24,7 +24,7 @@ from vision.track.sight import Arm, CushionId, Sight, expected
 
 # Seconds.
 SECONDS_A_LOOK = 0.25
-_QUIET, _DOZE = 2.0, 1.0  # once nothing has stirred for the first, it looks only once in the second
+_IDLE_AFTER, _IDLE_INTERVAL = 2.0, 1.0  # when nothing has moved for the first, it looks once in the second
 # Between two searches for the cushions: for one that is missing, at first and at last; for a better one; and for none.
 _SEARCH_SOON, _SEARCH_SELDOM, _SEARCH_IF_GUESSED, _SEARCH_ANYWAY = 1.0, 6.0, 10.0, 60.0
 
@@ -32,7 +32,7 @@ _DARKEST = 35  # the level of the picture's brightest parts
 _STIRRED = 16  # levels by which a few pixels of a glimpse differ
 _STIRRED_PIXELS = 3
 _OUT_OF_FOCUS = 0.78  # of the usual sharpness
-_HUNTS = 16  # pictures in a row that are passed over for that, at most
+_MOST_SKIPPED = 16  # pictures in a row that are passed over for that, at most
 
 # Sides of a cushion.
 _WATCHED = 1.7  # around the cushions, where cards are played
@@ -62,20 +62,20 @@ class Tracker:
         self._cushions: dict[CushionId, CushionTrack] = {}
         self._background: Background | None = None
         self._plane = Plane(np.eye(3))
-        self._searched, self._patience = -math.inf, 0.0
+        self._searched, self._backoff = -math.inf, 0.0
         self._sight, self._stirred = Sight(-math.inf), -math.inf
         self._glimpse: Array | None = None
-        self._sharpness: deque[float] = deque(maxlen=2 * _HUNTS)
+        self._sharpness: deque[float] = deque(maxlen=2 * _MOST_SKIPPED)
 
     def update(self, frame: Array, time: float) -> Sight:
-        """While the players think, most pictures get only a glimpse, and the latest sight stands."""
+        """While nothing moves, most pictures are only compared in small, and the latest sight is returned again."""
         glimpse = cv2.blur(cv2.resize(frame, (320, 180), interpolation=cv2.INTER_NEAREST), (3, 3))
         if self._glimpse is None or np.count_nonzero(cv2.absdiff(glimpse, self._glimpse) > _STIRRED) > _STIRRED_PIXELS:
             self._stirred = time
         lit = np.count_nonzero(glimpse > _DARKEST) > glimpse.size / 200
         if lit and self._is_focusing(frame):
             return self._sight
-        if time - self._stirred <= _QUIET or time - self._sight.time >= _DOZE:
+        if time - self._stirred <= _IDLE_AFTER or time - self._sight.time >= _IDLE_INTERVAL:
             background = self._follow_camera(frame, time) if lit else None
             self._sight, self._glimpse = self._look(background) if background else Sight(time, blind=True), glimpse
         return self._sight
@@ -119,7 +119,7 @@ class Tracker:
         self._searched, found = time, self._recognise(frame)
         aim = layout.register(self._centres(), found)
         if background is None:
-            # Points on white cushions alone are fresh from the owner's finger, whatever the finder sees there.
+            # Points on white cushions alone were just tapped, so they hold whatever the finder sees there.
             if aim is None and any(colour != "white" for _owner, colour in self._given):
                 return None
             self._given = self._given if aim is None else layout.moved(self._given, aim)
@@ -133,7 +133,7 @@ class Tracker:
             if self._cards:
                 self._cards.sweep = True
         self._assign(background, found)
-        self._patience = 0.0
+        self._backoff = 0.0
         return background
 
     # The cushions.
@@ -144,14 +144,14 @@ class Tracker:
     def _find_cushions(self, background: Background) -> None:
         tracks, waited = self._cushions.values(), background.time - self._searched
         if sum(track.notice(background) for track in tracks):
-            self._patience = 0.0
+            self._backoff = 0.0
         missing = len(tracks) < sum(self._expected.values())
         pushed = any(track.pushed and track.is_clear(background) for track in tracks)
         guessed = any(track.guessed and not track.has_held_gems for track in tracks)
-        if waited < (self._patience if missing or pushed else _SEARCH_IF_GUESSED if guessed else _SEARCH_ANYWAY):
+        if waited < (self._backoff if missing or pushed else _SEARCH_IF_GUESSED if guessed else _SEARCH_ANYWAY):
             return
         # One may be gone for good, so it is sought ever more seldom.
-        self._searched, self._patience = background.time, min(max(1.3 * self._patience, _SEARCH_SOON), _SEARCH_SELDOM)
+        self._searched, self._backoff = background.time, min(max(1.3 * self._backoff, _SEARCH_SOON), _SEARCH_SELDOM)
         if missing or not pushed:
             self._assign(background, self._recognise(background.frame))
         if pushed or not (missing or guessed):
