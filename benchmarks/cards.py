@@ -60,7 +60,7 @@ def main(folder: Path, seeds: tuple[int, int]) -> None:
     for seed in range(seeds[0], sum(seeds)):
         for true, taught, view in trials(cards, seed):
             middle = cv2.circle(np.zeros(view.shape[:2], np.uint8), (len(view) // 2,) * 2, VIEWED // 2, (1,), -1)
-            name = next((found.name for found in taught.detect(view, middle > 0)), UNKNOWN)
+            name = next((found.value for found in taught.detect(view, middle > 0)), UNKNOWN)
             total[true != UNKNOWN, "right" if name == true else "unknown" if name == UNKNOWN else "wrong"] += 1
     for known, title in ((True, "Taught"), (False, "Never taught")):
         count = sum(total[known, outcome] for outcome in ("right", "unknown", "wrong"))
