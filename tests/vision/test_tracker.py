@@ -52,6 +52,13 @@ def faces_up(sight):
     return sorted(card.value for card in sight.cards if card.value != BACK)
 
 
+def test_the_plane_is_found_though_a_trial_camera_puts_the_horizon_through_a_cushion():
+    near, far = [[847, 519], [1023, 527], [1028, 685], [873, 665]], [[324, 480], [406, 479], [396, 523], [320, 523]]
+    outlines = list(np.float32([near, far]))
+    plane = fit_plane((1920, 1080), outlines)
+    assert np.median([np.exp(2 * plane.log_side(outline)) for outline in outlines]) == pytest.approx(1, abs=0.05)
+
+
 def test_the_plane_has_true_distances_from_a_stand():
     sight = Filmed(tilt=52).sights[-1]
     gaps = [math.dist(*(sight.cushions[seat, colour].position for colour in ("black", "white"))) for seat in range(3)]

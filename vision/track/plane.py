@@ -84,7 +84,8 @@ def _area_and_length(outline: Array) -> tuple[float, float]:
     """The logarithms of its area, and of its length over its width."""
     moments = cv2.moments(outline * 1000)
     spread = math.hypot(moments["mu20"] - moments["mu02"], 2 * moments["mu11"]) / (moments["mu20"] + moments["mu02"])
-    return math.log(moments["m00"]), math.atanh(min(spread, 0.999))
+    # A trial camera can put the horizon through an outline, which then crosses itself and has a negative spread.
+    return math.log(moments["m00"]), math.atanh(min(abs(spread), 0.999))
 
 
 def _least_squares(errors: Callable[[Array], Array], values: Array) -> Array:
