@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import StrEnum, auto
+from typing import TYPE_CHECKING
 
 from companion.core.errors import Illegal
 from companion.core.fields import Line
@@ -14,19 +14,10 @@ from companion.games.fuga.rules.secret import CriminalsView
 from companion.games.fuga.seats import NEW_DEVICE, TABLET, FugaView
 from companion.match.seats import Question
 
+if TYPE_CHECKING:
+    from companion.games.fuga.turns import Mode
+
 _PHONES_KEPT = 12
-
-
-class Tool(StrEnum):
-    """What taps on the board are for, in place of the turn."""
-
-    NOTEBOOK = auto()
-    RELOCATE = auto()
-    ADD_ROAD = auto()
-    SECRET_ROAD = auto()
-    ADD_PLACE = auto()
-    SIGHTING = auto()
-    COUNTERS = auto()
 
 
 @dataclass(frozen=True)
@@ -35,7 +26,7 @@ class Selection:
     place: str = ""  # that was tapped and waits to be confirmed, or a new road's first end
     inspected: Pawn | None = None  # another pawn, whose reach is shown
     declaring: bool = False  # taps give the places on a secret route
-    tool: Tool | None = None
+    tool: "type[Mode] | None" = None  # what taps on the board are for, in place of the turn
     round: int = 1  # the notebook's page
     pen: Pawn | None = None  # the criminal whom marks are for; None is either
     erased: tuple[str, ...] = ()  # the marks that were last rubbed out

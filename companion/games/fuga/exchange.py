@@ -1,14 +1,14 @@
 """A seat's exchange for each of its devices, with the notebook and corrections, and the move that an input means."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from companion.core import fields
 from companion.core.errors import Illegal
 from companion.core.fields import Line
 from companion.core.messages import Words, _, joined
-from companion.games.fuga.draft import Draft, Enter, Selection, Tool
-from companion.games.fuga.overlay import Overlay, Track, of_marks, of_round
+from companion.games.fuga.draft import Draft, Enter, Selection
+from companion.games.fuga.overlay import Track, of_marks, of_round
 from companion.games.fuga.reference import HIDING, INVESTIGATING, MOVING, TRAILS
 from companion.games.fuga.rules import legal, lines, pieces, review, sentences
 from companion.games.fuga.rules.naming import COLOUR_NAMES, SIDE_NAMES, pawn_name
@@ -30,20 +30,20 @@ REPEATING = ("route", "round-back", "round-on", "computer-next", *_STEPS)  # a q
 class _Ended(Mode):
     """Offers to show the route. Until then, a mistaken last roll can be taken back."""
 
-    def preview(self) -> Words:
-        return (self.view.revealed and review.closing_notes(self.public)) or sentences.outcome(self.public)
-
-    def rows(self) -> Sequence[Row]:
-        return [] if self.view.revealed else [[Choice("playback", _("Show the true route"), Command.REVEAL, True)]]
-
-    def overlay(self) -> Overlay:
-        legs = review.legs_of(self.public) if self.view.revealed else []
-        return replace(self.base, tracks=[Track(leg.places, leg.pawn) for leg in legs if leg.pawn in CRIMINALS])
+    def prepare(self) -> None:
+        revealed, overlay = self.view.revealed, self.overlay
+        super().prepare()
+        self.preview = (revealed and review.closing_notes(self.public)) or sentences.outcome(self.public)
+        self.rows = [] if revealed else [[Choice("playback", _("Show the true route"), Command.REVEAL, True)]]
+        legs = [leg for leg in review.legs_of(self.public) if leg.pawn in CRIMINALS] if revealed else []
+        self.overlay = replace(overlay, tracks=[Track(leg.places, leg.pawn) for leg in legs])
 
 
 class _ToolMode(Mode):
+    """Taps on the board are for something other than the turn."""
+
     def tap_pawn(self, pawn: Pawn) -> object:
-        return self.tap_place(self.base.pawns[pawn])
+        return self.tap_place(self.overlay.pawns[pawn])
 
     def tap_area(self, place: str) -> object:
         return self.tap_place(place)
@@ -55,10 +55,8 @@ class _ToolMode(Mode):
     def close(self, label: Words, main: bool = False) -> Choice:
         return Choice(CLOSE_TOOL, label, self.start(Selection()), main)
 
-    def chips(self, pawns: Sequence[Pawn], chosen: Pawn | None) -> Row:
-        return [
-            Choice(f"pawn:{each}", pawn_name(each), self.select(pawn=each), False, each is chosen) for each in pawns
-        ]
+    def choose(self, pawn: Pawn) -> SetDraft:
+        return self.select(pawn=pawn)
 
 
 class _Notebook(_ToolMode):
@@ -66,12 +64,10 @@ class _Notebook(_ToolMode):
 
     rules = TRAILS, INVESTIGATING
 
-    def prompt(self) -> Words:
-        page = "" if self.public.options.free else _("Round {round}").format(round=self.selection.round)
-        return joined([page, _("Tap a place to put down or take away a “?”")], " · ")
-
-    def rows(self) -> Sequence[Row]:
+    def prepare(self) -> None:
         number, pen, erased = self.selection.round, self.selection.pen, self.selection.erased
+        page = "" if self.public.options.free else _("Round {round}").format(round=number)
+        self.prompt = joined([page, _("Tap a place to put down or take away a “?”")], " · ")
         back, on = (self.select(round=to) if 0 < to <= self.public.round else None for to in (number - 1, number + 1))
         pages = [Choice("round-back", _("The round before"), back), Choice("round-on", _("The round after"), on)]
         pens = [
@@ -83,11 +79,9 @@ class _Notebook(_ToolMode):
         erase = Choice("clear-marks", _("Rub out"), Enter(lines.unmark(marked, pen), erasing) if marked else None)
         if erased and not marked:
             erase = Choice("restore-marks", _("Put back"), lines.mark(erased, pen))
-        return [[] if self.public.options.free else pages, pens, [erase, self.close(_("Done"), main=True)]]
-
-    def overlay(self) -> Overlay:
-        signs = *of_marks(self.view.marks), *of_round(self.public, self.selection.round)
-        return replace(self.base, signs=signs, tracks=())
+        self.rows = pages if page else [], pens, [erase, self.close(_("Done"), main=True)]
+        signs = *of_marks(self.view.marks), *of_round(self.public, number)
+        self.overlay = replace(self.overlay, signs=signs, tracks=())
 
     def tap_place(self, place: str) -> object:
         pen = self.selection.pen
@@ -97,24 +91,21 @@ class _Notebook(_ToolMode):
 class _Relocating(_ToolMode):
     rules, draggable = (MOVING,), POLICE
 
-    def prompt(self) -> Words:
+    def prepare(self) -> None:
         if pawn := self.selection.pawn:
-            return _("Tap the place where {pawn} really stands").format(pawn=pawn_name(pawn))
-        return _("Which police pawn stands somewhere else?")
-
-    def rows(self) -> Sequence[Row]:
-        return [self.chips(POLICE, self.selection.pawn), [self.close(_("Cancel"))]]
-
-    def overlay(self) -> Overlay:
-        return replace(self.base, selected=self.selection.pawn, finished=())
+            self.prompt = _("Tap the place where {pawn} really stands").format(pawn=pawn_name(pawn))
+        else:
+            self.prompt = _("Which police pawn stands somewhere else?")
+        self.rows = self.chips(POLICE, pawn), [self.close(_("Cancel"))]
+        self.overlay = replace(self.overlay, selected=pawn, finished=())
 
     def tap_pawn(self, pawn: Pawn) -> object:
-        return self.select(pawn=pawn) if pawn in POLICE and not self.selection.pawn else super().tap_pawn(pawn)
+        return self.choose(pawn) if pawn in POLICE and not self.selection.pawn else super().tap_pawn(pawn)
 
     def tap_place(self, place: str) -> object:
         if pawn := self.selection.pawn:
             return self.drag(pawn, place)
-        return self.select(pawn=next((each for each in POLICE if self.base.pawns[each] == place), None))
+        return self.select(pawn=next((each for each in POLICE if self.overlay.pawns[each] == place), None))
 
     def drag(self, pawn: Pawn, place: str) -> object:
         return self.enter(lines.correct(pawn, place))
@@ -123,30 +114,28 @@ class _Relocating(_ToolMode):
 class _AddingRoad(_ToolMode):
     rules = (MOVING,)
 
-    def prompt(self) -> Words:
-        return _("Tap the two places that the missing road joins")
-
-    def preview(self) -> Words:
-        return _("What colour is the road?")
-
-    def rows(self) -> Sequence[Row]:
+    def prepare(self) -> None:
+        self.prompt, self.preview = _("Tap the two places that the missing road joins"), _("What colour is the road?")
+        self.road_colour = self.selection.colour
         colours = [
-            Choice(f"road:{each}", COLOUR_NAMES[each], self.select(colour=each), False, each is self.selection.colour)
+            Choice(f"road:{each}", COLOUR_NAMES[each], self.select(colour=each), selected=each is self.road_colour)
             for each in Colour
         ]
-        return [colours, [self.close(_("Cancel"))]]
-
-    def overlay(self) -> Overlay:
-        return replace(self.base, chosen=[self.selection.place] if self.selection.place else [], roads=True)
+        self.rows = colours, [self.close(_("Cancel"))]
+        chosen = [self.selection.place] if self.selection.place else []
+        self.overlay = replace(self.overlay, chosen=chosen, roads=True, point=self.selection.point)
 
     def tap_place(self, place: str) -> object:
         first = self.selection.place
         return self.select(place="" if first else place) if first in ("", place) else self.join(first, place)
 
     def join(self, start: str, end: str) -> object:
+        return self.enter(lines.add_road(Road(start, end, self.selection.colour)))
+
+
+class _TakingSecretRoad(_AddingRoad):
+    def join(self, start: str, end: str) -> object:
         road, done = Road(start, end, self.selection.colour), self.draft.selecting(self.device, Selection())
-        if self.selection.tool is Tool.ADD_ROAD:
-            return Enter(lines.add_road(road), done)
         network = self.secrets and self.secrets.network
         if not network or network.has_road(road):
             raise Illegal(_("That road is on the map already."))
@@ -157,26 +146,18 @@ class _AddingRoad(_ToolMode):
 class _AddingPlace(_AddingRoad):
     """Where it lies, on a map a road to it, and then its name."""
 
-    def _complete(self) -> bool:
-        return bool(self.selection.point and (self.selection.place or not self.public.city))
-
-    def prompt(self) -> Words:
-        if self._complete():
-            return _("Now give the place its name")
-        if self.selection.point:
-            return _("Tap a place that a road joins it to")
-        return _("Tap where the missing place lies")
-
-    def preview(self) -> Words:
-        return super().preview() if self.public.city and self.selection.point else ""
-
-    def rows(self) -> Sequence[Row]:
-        colours, close = super().rows()
-        name = Choice(NEW_PLACE, _("Name of the place"), SetDraft(self.draft) if self._complete() else None, True)
-        return [colours if self.preview() else [], [*close, name]]
-
-    def overlay(self) -> Overlay:
-        return replace(super().overlay(), point=self.selection.point)
+    def prepare(self) -> None:
+        super().prepare()
+        point, (colours, close) = self.selection.point, self.rows
+        complete = point and (self.selection.place or not self.public.city)
+        if complete:
+            self.prompt = _("Now give the place its name")
+        else:
+            self.prompt = _("Tap a place that a road joins it to") if point else _("Tap where the missing place lies")
+        if not (self.public.city and point):
+            self.preview, colours = "", []
+        name = Choice(NEW_PLACE, _("Name of the place"), SetDraft(self.draft) if complete else None, True)
+        self.rows, self.road_colour = (colours, [*close, name]), None
 
     def tap_point(self, target: str) -> object:
         try:
@@ -186,7 +167,7 @@ class _AddingPlace(_AddingRoad):
         return self.select(point=(x, y))
 
     def tap_place(self, place: str) -> object:
-        return self.select(place=place) if self.preview() else None
+        return self.select(place=place) if self.public.city and self.selection.point else None
 
     def named(self, name: str) -> object:
         road = Road(name, self.selection.place, self.selection.colour) if self.selection.place else None
@@ -196,21 +177,16 @@ class _AddingPlace(_AddingRoad):
 class _LateSighting(_ToolMode):
     rules = (HIDING,)
 
-    def __init__(self, view: FugaView, draft: Draft, device: str) -> None:
-        super().__init__(view, draft, device)
+    def prepare(self) -> None:
         self._places: list[str] = []
-        hidden = self.public.hidden
-        self.pawn = next((each for each in (self.selection.pawn, *hidden) if each in hidden), None)
-        if self.pawn and self.secrets:
-            told = self.public.last_sightings(self.pawn)
-            self._places = sorted({*self.secrets.passable(*self.secrets.last_ends(self.pawn), told)} - told)
-
-    def prompt(self) -> Words:
-        words = _("Tap where police saw {pawn} on the last secret move")
-        return words.format(pawn=pawn_name(self.pawn)) if self.pawn else ""
-
-    def rows(self) -> Sequence[Row]:
-        return [[*self.chips(self.public.hidden, self.pawn), self.close(_("Cancel"))]]
+        self.prompt, hidden = "", self.public.hidden
+        pawn = self.pawn = next((each for each in (self.selection.pawn, *hidden) if each in hidden), None)
+        if pawn and self.secrets:
+            told = self.public.last_sightings(pawn)
+            self._places = sorted({*self.secrets.passable(*self.secrets.last_ends(pawn), told)} - told)
+            self.prompt = _("Tap where police saw {pawn} on the last secret move").format(pawn=pawn_name(pawn))
+        self.rows = [[*self.chips(hidden, pawn), self.close(_("Cancel"))]]
+        super().prepare()
 
     def reach(self, pawn: Pawn | None) -> list[str]:
         return self._places
@@ -224,40 +200,17 @@ class _LateSighting(_ToolMode):
 
 
 class _Counting(_ToolMode):
-    """Sets the danger and the wounds."""
-
-    @property
-    def _values(self) -> Counters:
-        return self.selection.counters or self.public.counters
-
-    def prompt(self) -> Words:
-        return _("Set the danger and the wounds")
-
-    def preview(self) -> Words:
-        return sentences.counters(self._values)
-
-    def rows(self) -> Sequence[Row]:
-        options, values, steps = self.public.options, self._values, []
+    def prepare(self) -> None:
+        options, values, steps = self.public.options, self.selection.counters or self.public.counters, []
+        self.prompt, self.preview = _("Set the danger and the wounds"), sentences.counters(values)
         danger, wounds = (MAX_DANGER, pieces.MAX_FREE_WOUNDS) if options.free else (options.danger, WOUNDS_TO_WIN)
         for key, (counter, by) in _STEPS.items():
             name, most = (_("Danger"), danger) if counter == "danger" else (pawn_name(Pawn(counter)), wounds)
             value = getattr(values, counter) + by
             move = self.select(counters=values._replace(**{counter: value})) if 0 <= value <= most else None
             steps.append(Choice(key, joined([name, "+1" if by > 0 else "−1"]), move))
-        write = self.enter(lines.counters(values))
-        done = Choice("set", _("Done"), write if values != self.public.counters else None, True)
-        return [steps[:2], steps[2:4], steps[4:], [self.close(_("Cancel")), done]]
-
-
-_TOOLS = {
-    Tool.ADD_PLACE: _AddingPlace,
-    Tool.SIGHTING: _LateSighting,
-    Tool.COUNTERS: _Counting,
-    Tool.NOTEBOOK: _Notebook,
-    Tool.RELOCATE: _Relocating,
-    Tool.ADD_ROAD: _AddingRoad,
-    Tool.SECRET_ROAD: _AddingRoad,
-}
+        write = self.enter(lines.counters(values)) if values != self.public.counters else None
+        self.rows = steps[:2], steps[2:4], steps[4:], [self.close(_("Cancel")), Choice("set", _("Done"), write, True)]
 
 
 def _mode(view: FugaView, draft: Draft, device: str) -> Mode:
@@ -267,7 +220,7 @@ def _mode(view: FugaView, draft: Draft, device: str) -> Mode:
     if public.over:
         kind = _Ended
     elif tool:
-        kind = _TOOLS[tool]
+        kind = tool
     elif public.side in public.setup.computer:
         kind = ComputersTurn
     elif view.secrets and not (police_act and public.side is Side.POLICE):
@@ -292,28 +245,28 @@ def controls_of(view: FugaView, draft: Draft, device: str) -> Controls:
 
 def _controls(mode: Mode) -> Controls:
     public = mode.public
-    rows = tuple(row for row in (tuple(filter(None, each)) for each in mode.rows()) if row)
+    rows = tuple(row for row in (tuple(filter(None, each)) for each in mode.rows) if row)
     correction = _correction(mode)
     return Controls(
-        mode.prompt(),
-        mode.preview(),
-        tuple(filter(None, [_hint(mode) or mode.warning()])),
+        mode.prompt,
+        mode.preview,
+        tuple(filter(None, [_hint(mode) or mode.warning])),
         tuple(choice for row in rows for choice in row),
         mode.draft.question,
         caption=_caption(mode),
-        sighted=mode.seen,
+        sighted=mode.sighted,
         rows=rows,
         tools=tuple(filter(None, (*_aids(mode), None if public.invented else correction))),
         menu=tuple(filter(None, (correction if public.invented else None, _ending(mode)))),
-        cards=_card_choices(mode),
-        overlay=mode.overlay(),
-        focus=mode.focus(),
+        cards=tuple(_card_choices(mode.view)),
+        overlay=mode.overlay,
+        focus=mode.focus,
         pawn=mode.pawn,
         actions_left=legal.actions_left(public),
         route=mode.route,
         rules=mode.rules,
         draggable=mode.draggable,
-        road_colour=mode.selection.colour if type(mode) is _AddingRoad else None,
+        road_colour=mode.road_colour,
         takes_points=isinstance(mode, _AddingPlace),
         takes_holds=mode.takes_holds,
     )
@@ -338,11 +291,11 @@ def _hint(mode: Mode) -> Words:
 def _aids(mode: Mode) -> Row:
     """The tools, each once it is of use."""
     view, tool = mode.view, mode.selection.tool
-    is_open = tool is Tool.NOTEBOOK
-    toggle = mode.start(Selection() if is_open else Selection(tool=Tool.NOTEBOOK, round=view.public.round))
+    is_open = tool is _Notebook
+    toggle = mode.start(Selection() if is_open else Selection(tool=_Notebook, round=view.public.round))
     notebook = Choice("marks", _("Notebook"), toggle, selected=is_open)
-    counting = mode.start(Selection(tool=Tool.COUNTERS))
-    counters = Choice("counters", _("Counters"), counting, selected=tool is Tool.COUNTERS)
+    counting = mode.start(Selection(tool=_Counting))
+    counters = Choice("counters", _("Counters"), counting, selected=tool is _Counting)
     hint = Choice("hint", _("Hint"), None if tool or view.hint == Hint() else Command.HINT)
     return [
         notebook if view.may_mark and (is_open or view.public.anybody_has_hidden) else None,
@@ -351,27 +304,25 @@ def _aids(mode: Mode) -> Row:
     ]
 
 
-def _card_choices(mode: Mode) -> tuple[Choice, ...]:
+def _card_choices(view: FugaView) -> Iterator[Choice]:
     """A face-up card marks every place within one move of it, or takes those marks away again."""
-    view, found = mode.view, []
     for pawn, trail in view.public.trails.items() if view.may_mark and view.public.city else ():
         for index, place in ((index, card.place) for index, card in enumerate(trail) if card.place):
             near = legal.within_one_move(view.public, place)
             write = lines.unmark if all((None, each) in view.marks for each in near) else lines.mark
-            found.append(Choice(f"card:{pawn}:{index}", place, write(near)))
-    return tuple(found)
+            yield Choice(f"card:{pawn}:{index}", place, write(near))
 
 
 def _correction(mode: Mode) -> Choice | None:
     view, title = mode.public, _("That’s not what happened")
     options, roads = view.options, view.city and not view.options.free
     tools = (
-        ("relocate", _("A police pawn stands somewhere else"), Tool.RELOCATE, options.tracked),
-        ("sighting", _("We forgot a sighting"), Tool.SIGHTING, mode.secrets and view.hidden and not options.tracked),
-        ("counters", _("The danger or the wounds are wrong"), Tool.COUNTERS, not options.free),
-        ("place", _("A place is missing"), Tool.ADD_PLACE, view.layout and not view.invented),
-        ("add-road", _("A road is missing"), Tool.ADD_ROAD, view.city),
-        ("secret-road", _("Take a missing road in secret"), Tool.SECRET_ROAD, roads and mode.secrets),
+        ("relocate", _("A police pawn stands somewhere else"), _Relocating, options.tracked),
+        ("sighting", _("We forgot a sighting"), _LateSighting, mode.secrets and view.hidden and not options.tracked),
+        ("counters", _("The danger or the wounds are wrong"), _Counting, not options.free),
+        ("place", _("A place is missing"), _AddingPlace, view.layout and not view.invented),
+        ("add-road", _("A road is missing"), _AddingRoad, view.city),
+        ("secret-road", _("Take a missing road in secret"), _TakingSecretRoad, roads and mode.secrets),
     )
     choices = [Choice(key, label, mode.start(Selection(tool=tool))) for key, label, tool, offered in tools if offered]
     if not view.layout:
@@ -399,10 +350,10 @@ def _ending(mode: Mode) -> Choice | None:
 def move_of(view: FugaView, draft: Draft, given: Input) -> object:
     """A line, a Command, a SetDraft, an Enter, or None. Raises Illegal if the input is not on offer."""
     mode, target = _mode(view, draft, given.device), given.target
-    controls, names = _controls(mode), view.public.names.values()
-    pawn = next((pawn for pawn in mode.base.pawns if pawn == target), None)
+    names = view.public.names.values()
+    pawn = next((pawn for pawn in mode.overlay.pawns if pawn == target), None)
     match given.gesture:
-        case Gesture.KEY if move := controls.move_of(target):
+        case Gesture.KEY if move := _controls(mode).move_of(target):
             return move
         case Gesture.NAME if isinstance(mode, _AddingPlace):
             return mode.named(fields.typed_name(target))
@@ -424,6 +375,6 @@ def move_of(view: FugaView, draft: Draft, given: Input) -> object:
             return mode.hold(target)
         case Gesture.DRAG if pawn and pawn in mode.draggable and given.to in names:
             return mode.drag(pawn, given.to)
-        case Gesture.DRAW if type(mode) is _AddingRoad and target in names and given.to in names:
+        case Gesture.DRAW if isinstance(mode, _AddingRoad) and mode.road_colour and {target, given.to} <= {*names}:
             return mode.join(target, given.to) if target != given.to else None
     raise Illegal(NOT_OFFERED)
