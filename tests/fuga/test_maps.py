@@ -3,17 +3,20 @@
 import contextlib
 import copy
 import json
+from dataclasses import replace
 from itertools import combinations
 from random import Random
 
 import pytest
 
 from companion.core.errors import Malformed, Refusal
+from companion.games.fuga import maps
 from companion.games.fuga.game import RULES
 from companion.games.fuga.rules import lines, places, sentences
 from companion.games.fuga.rules.citymap import Network, bundled_map, read_map
 from companion.games.fuga.rules.header import new_header, share_pawns
 from companion.games.fuga.rules.options import Options
+from companion.games.fuga.rules.pieces import Colour, Road
 from companion.games.fuga.rules.state import police_view
 from tests.fuga.helpers import START, TOWN, begin, line, play, random_game, random_map
 
@@ -191,3 +194,11 @@ def test_fuzzed_lines_are_played_or_refused(city):
                 played += bool(str(RULES.describe(after, "all")).encode() and sentences.log(police_view(after)))
         state = play(state, good)
     assert played > 10
+
+
+def test_adding_a_road_to_a_saved_map_keeps_its_unfinished_edit():
+    saved, road = maps.save(maps.Board(read_map(TOWN))), Road("Abbey", "Forge", Colour.BLUE)
+    maps.save_tracing(edited := replace(saved, city=replace(saved.city, roads=saved.city.roads[1:])))
+    maps.extend(saved.id, None, road)
+    assert maps.load(saved.id).city.roads == (*saved.city.roads, road)
+    assert maps.load_tracing(saved.id) == edited

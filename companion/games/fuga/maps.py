@@ -75,25 +75,23 @@ def check(board: Board) -> None:
 
 def save(board: Board) -> Board:
     """Keeps a map, in place of its tracing and of its older self."""
-    check(board)
-    saved = Board(board.city, board.picture, board.id or new_id())
-    write_file(_map_path(saved.id), saved)
+    _write(saved := replace(board, id=board.id or new_id()))
     drop_tracing(saved.id)
     return saved
 
 
 def rename(board: Board, typed: str) -> None:
     """Renames a saved map. A tracing of it stays, and takes the new name."""
-    write_file(_map_path(board.id), replace(board, city=replace(board.city, name=fields.typed_name(typed))))
+    _write(replace(board, city=replace(board.city, name=fields.typed_name(typed))))
 
 
 def extend(board_id: str, place: Place | str | None, road: Road | None) -> None:
-    """Adds a place, a road or both to a saved map. A list takes only the place's name."""
+    """Adds a place, a road or both to a saved map. A list takes only the place's name. A tracing of it stays."""
     if saved := load(board_id):
         city = saved.city
         spots = listed_places((*city.names, place)).places if isinstance(place, str) else (*city.places, place)
         roads = tuple(filter(None, (*city.roads, road)))
-        save(replace(saved, city=replace(city, places=tuple(filter(None, spots)), roads=roads)))
+        _write(replace(saved, city=replace(city, places=tuple(filter(None, spots)), roads=roads)))
 
 
 def import_file(path: Path) -> Board:
@@ -160,6 +158,11 @@ def adopt_first_release() -> list[Words]:
             except Refusal as fault:
                 faults.append(fault.reason)
     return faults
+
+
+def _write(board: Board) -> None:
+    check(board)
+    write_file(_map_path(board.id), board)
 
 
 def _remove(path: Path) -> None:
