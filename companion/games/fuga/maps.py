@@ -5,16 +5,17 @@ import io
 import re
 import secrets
 import warnings
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from PIL import Image
 
 from companion.core import fields
 from companion.core.errors import Malformed, Refusal
-from companion.core.fields import Line, printable
+from companion.core.fields import printable
 from companion.core.messages import Words, _, joined
 from companion.games.fuga.rules import citymap, places
 from companion.games.fuga.rules.citymap import CityMap, Place, listed_places
@@ -24,8 +25,6 @@ from companion.records import disk, text
 MAX_PICTURE_SIDE = 4096
 FIRST_NAME = "My board"  # which is shown in the reader's language
 OLD_LIST = "places"  # the id of the first release's list
-
-Stored = TypeVar("Stored")
 
 
 @dataclass(frozen=True)
@@ -55,11 +54,14 @@ def new_id() -> str:
 
 def read_file(path: Path) -> Board:
     """A map file from anywhere. Raises Malformed, naming the file and the place or road at fault."""
-    return _read_named(path, _read_board)
+    with _naming(path):
+        document = fields.fields(text.read_json(path), "map")
+        return Board(citymap.read_playable_map(document, roadless=True), _read_picture(document.get("picture")))
 
 
 def write_file(path: Path, board: Board) -> None:
-    disk.save_json(path, board.city.to_json() | _picture_field(board.picture))
+    picture = {"picture": base64.b64encode(board.picture).decode()} if board.picture else {}
+    disk.save_json(path, board.city.to_json() | picture)
 
 
 def file_name(board: Board) -> str:
@@ -119,7 +121,7 @@ def saved_boards() -> SavedBoards:
     for folder, read, boards in (("maps", _read_saved, found.maps), ("tracings", _read_tracing, found.tracings)):
         for path in sorted((disk.data_folder() / folder).glob("*.json")):
             try:
-                boards.append(_read_named(path, read))
+                boards.append(read(path))
             except Malformed as fault:
                 found.faults.append(fault.reason)
         boards.sort(key=lambda board: places.key(board.city.name))
@@ -136,7 +138,7 @@ def save_tracing(board: Board) -> None:
 
 def load_tracing(board_id: str) -> Board | None:
     path = _tracing_path(board_id)
-    return _read_named(path, _read_tracing) if path.exists() else None
+    return _read_tracing(path) if path.exists() else None
 
 
 def drop_tracing(board_id: str) -> None:
@@ -147,10 +149,10 @@ def drop_tracing(board_id: str) -> None:
 def adopt_first_release() -> list[Words]:
     """Makes a board of the first release's list of places, and a tracing of its photo. Gives any faults."""
     faults = []
-    for name, read in ((OLD_LIST, _read_places), ("board-photo", _read_photo)):
+    for name in (OLD_LIST, "board-photo"):
         if (path := disk.data_folder() / f"{name}.json").exists():
             try:
-                board, kept = _read_named(path, read), load(name) or load_tracing(name)
+                board, kept = _read_first_release(path), load(name) or load_tracing(name)
                 if kept != board and (board.picture or board.city.places):
                     playable = len(board.city.places) >= places.MIN_PLACES
                     (save if playable else save_tracing)(replace(board, id=new_id() if kept else name))
@@ -181,51 +183,36 @@ def _tracing_path(board_id: str) -> Path:
     return disk.data_folder() / "tracings" / _map_path(board_id).name
 
 
-def _read_named(path: Path, read: Callable[[Path], Stored]) -> Stored:
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """Puts the file's name before a fault."""
     try:
-        return read(path)
+        yield
     except Malformed as fault:
         name = printable(path.name)
         where = f"{name}:{fault.line}" if fault.line else name
         raise Malformed(joined([where, fault.reason], ": ")) from None
 
 
-def _read_board(path: Path) -> Board:
-    document = fields.fields(text.read_json(path), "map")
-    city = citymap.read_playable_map(document, roadless=True)
-    return Board(city, _read_picture(document.get("picture")))
-
-
 def _read_saved(path: Path) -> Board:
-    board = _read_board(path)
-    return Board(board.city, board.picture, path.stem)
+    return replace(read_file(path), id=path.stem)
 
 
 def _read_tracing(path: Path) -> Board:
-    document = disk.load_json(path)
-    spots = citymap.read_places(document)
-    names = {places.key(spot.name): spot.name for spot in spots}
-    rows = fields.sequence(fields.required(document, "roads"), "roads", citymap.MAX_ROADS)
-    roads = tuple(citymap.read_road(row, names) for row in rows)
-    saved = load(path.stem)
-    city = citymap.with_details(document, spots, roads)
-    city = replace(city, name=saved.city.name) if saved else city
-    photo = path.with_suffix(".jpg")
-    return Board(city, _checked_picture(text.read_bytes(photo)) if photo.exists() else None, path.stem)
+    with _naming(path):
+        city, photo = citymap.read_map(disk.load_json(path), unfinished=True), path.with_suffix(".jpg")
+        city = replace(city, name=saved.city.name) if (saved := load(path.stem)) else city
+        return Board(city, _checked_picture(text.read_bytes(photo)) if photo.exists() else None, path.stem)
 
 
-def _read_places(path: Path) -> Board:
-    rows = fields.sequence(fields.required(disk.load_json(path), "places"), "places", places.MAX_PLACES)
-    names = {places.key(name): name for name in (fields.name(row, "places") for row in rows)}
-    return Board(replace(listed_places(tuple(names.values())), name=FIRST_NAME), None, path.stem)
-
-
-def _read_photo(path: Path) -> Board:
-    return Board(CityMap(FIRST_NAME, (), ()), _read_picture(disk.load_json(path).get("picture")), path.stem)
-
-
-def _picture_field(picture: bytes | None) -> Line:
-    return {"picture": base64.b64encode(picture).decode()} if picture else {}
+def _read_first_release(path: Path) -> Board:
+    with _naming(path):
+        document = disk.load_json(path)
+        if path.stem != OLD_LIST:
+            return Board(CityMap(FIRST_NAME, (), ()), _read_picture(document.get("picture")), path.stem)
+        rows = fields.sequence(fields.required(document, "places"), "places", places.MAX_PLACES)
+        names = {places.key(name): name for name in (fields.name(row, "places") for row in rows)}
+        return Board(replace(listed_places(tuple(names.values())), name=FIRST_NAME), None, path.stem)
 
 
 def _read_picture(value: object) -> bytes | None:

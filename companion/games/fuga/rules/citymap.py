@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache, cached_property, lru_cache
@@ -23,6 +23,11 @@ Bounds = tuple[float, float, float, float]  # left, top, right and bottom
 Share = Annotated[float, forms.between(0.0, 1.0)]
 
 MAX_POINTS = 500
+MAX_SHAPES = 200
+MAX_ROADS = 20_000
+MAX_ROUTES_FROM_A_PLACE = 20_000
+MAX_ROUTES = 1_000_000
+_NAMED_AT_MOST = 5
 
 
 class Place(NamedTuple):
@@ -114,13 +119,17 @@ def listed_places(names: tuple[str, ...]) -> CityMap:
     return CityMap("", tuple(laid), ())
 
 
-MAX_ROUTES_FROM_A_PLACE = 20_000
-MAX_ROUTES = 1_000_000
-
-
 class Route(NamedTuple):
     places: tuple[str, ...]  # from start to end
     colour: Colour
+
+
+def _neighbours(names: Sequence[str], roads: Iterable[Road]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {name: [] for name in names}
+    for start, end, _colour in roads:
+        found[start].append(end)
+        found[end].append(start)
+    return found
 
 
 def _distances(start: str, kinds: Collection[Mapping[str, list[str]]]) -> dict[str, int]:
@@ -139,12 +148,9 @@ class Network:
     def __init__(self, city: CityMap, reach: Mapping[Colour, int]) -> None:
         self.city = city
         self.reach = reach
-        self.neighbours: dict[Colour, dict[str, list[str]]] = {
-            colour: {name: [] for name in city.names} for colour in Colour
+        self.neighbours = {
+            colour: _neighbours(city.names, (road for road in city.roads if road.colour == colour)) for colour in Colour
         }
-        for start, end, colour in city.roads:
-            self.neighbours[colour][start].append(end)
-            self.neighbours[colour][end].append(start)
         self._routes: dict[str, dict[str, tuple[Route, ...]]] = {}
         self._check_size()
 
@@ -207,48 +213,38 @@ class Network:
             )
 
 
-MAX_ROADS = 20_000
-MAX_SHAPES = 200
-_NAMED_AT_MOST = 5
-
-
-def read_map(value: object, roadless: bool = False) -> CityMap:
+def read_map(value: object, roadless: bool = False, unfinished: bool = False) -> CityMap:
     """Raises Malformed, naming the place or road at fault. Fields that are not a map's (a picture) are passed over.
 
-    With `roadless`, it may have no roads at all.
+    With `roadless`, it may have no roads at all. One that is `unfinished` may lack any places and roads.
     """
     given = fields.fields(value, "map")
     if "format" in given:
         fields.check_format(given)
     fields.not_misspelt(given, ("places", "roads", "options", "scenery"))
-    spots = read_places(given)
-    names = places.index(spot.name for spot in spots)
+    rows = fields.sequence(fields.required(given, "places"), "places", places.MAX_PLACES)
+    spots = tuple(read_place(row, number) for number, row in enumerate(rows, 1))
+    spelt = [spot.name for spot in spots]
+    names = {places.key(name): name for name in spelt} if unfinished else places.index(spelt)
     roads: dict[tuple[frozenset[str], Colour], Road] = {}
     for row in fields.sequence(fields.required(given, "roads"), "roads", MAX_ROADS):
         road = read_road(row, names)
         roads.setdefault((frozenset(road[:2]), road.colour), road)
-    city = with_details(given, spots, tuple(roads.values()))
-    if (city.roads or not roadless) and (cut_off := unreachable(city.names, city.roads)):
-        raise Malformed(_no_way_to(cut_off))
-    return city
-
-
-def with_details(given: fields.Line, spots: tuple[Place, ...], roads: tuple[Road, ...]) -> CityMap:
     shapes = fields.sequence(given.get("scenery", []), "scenery", MAX_SHAPES)
-    return CityMap(
+    labels = zip(spelt, (fields.fields(row, "places").get("label") for row in rows), strict=True)
+    city = CityMap(
         name=fields.name(given["name"], "name") if given.get("name") else "",
         places=spots,
-        roads=roads,
+        roads=tuple(roads.values()),
         options=None if given.get("options") is None else read_options(given["options"]),
         scenery=tuple(forms.read(row, "scenery", Shape) for row in shapes),
         aspect=None if given.get("aspect") is None else fields.real(given["aspect"], "aspect", 0.05, 20),
         invented=fields.flag(given.get("invented", False), "invented"),
-        labels=tuple(
-            (spot.name, _read_bounds(row["label"]))
-            for spot, row in zip(spots, (fields.fields(row, "places") for row in given["places"]), strict=True)
-            if row.get("label") is not None
-        ),
+        labels=tuple((name, _read_bounds(label)) for name, label in labels if label is not None),
     )
+    if not unfinished and (roads or not roadless) and (cut_off := unreachable(city.names, city.roads)):
+        raise Malformed(_no_way_to(cut_off))
+    return city
 
 
 def _read_bounds(value: object) -> Bounds:
@@ -256,11 +252,6 @@ def _read_bounds(value: object) -> Bounds:
     if len(edges) < 4:
         raise Malformed(_("A label is a list of its left, top, right and bottom."))
     return edges[0], edges[1], edges[2], edges[3]
-
-
-def read_places(given: fields.Line) -> tuple[Place, ...]:
-    rows = fields.sequence(fields.required(given, "places"), "places", places.MAX_PLACES)
-    return tuple(read_place(row, number) for number, row in enumerate(rows, 1))
 
 
 def read_playable_map(value: object, roadless: bool = False) -> CityMap:
@@ -295,10 +286,7 @@ def known_place(value: object, field: str, names: Mapping[str, str]) -> str:
 
 def unreachable(names: Sequence[str], roads: Sequence[Road]) -> list[str]:
     """The places outside the largest part of the map that roads hold together."""
-    neighbours: dict[str, list[str]] = {name: [] for name in names}
-    for start, end, _colour in roads:
-        neighbours[start].append(end)
-        neighbours[end].append(start)
+    neighbours = _neighbours(names, roads)
     parts: list[Collection[str]] = [()]
     for name in names:
         if not any(name in part for part in parts):
