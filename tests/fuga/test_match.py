@@ -17,9 +17,9 @@ from companion.games.fuga.rules.pieces import POLICE as POLICE_PAWNS
 from companion.games.fuga.rules.pieces import Side
 from companion.games.fuga.seats import (
     Command,
-    Hint,
     LiftCurtain,
     Pin,
+    Thought,
     Undone,
 )
 from companion.match.seats import TABLE, Agree, Decline, Redo, Undo
@@ -99,7 +99,7 @@ def test_whole_games_with_hints_undo_and_consent(opened, computer):
                 submit(match, seat, Command.NEXT_MOVE)
             elif seen.game.actions:
                 submit(match, seat, Command.HINT)
-                submit(match, seat, match.view(seat).game.hint.line)
+                submit(match, seat, match.view(seat).game.hint.lines[0])
         assert public(resumed(match)) == public(match)
     assert consents
 
@@ -323,7 +323,7 @@ def test_thinking_that_was_overtaken_is_dropped(opened):
     match = opened(runner=later, computer={"police": "greedy"})
     enter(match, "hide diabolik Bridge")
     submit(match, CRIMINALS, Command.HINT)
-    assert match.view(CRIMINALS).game.hint == Hint()
+    assert match.view(CRIMINALS).game.hint == Thought()
     enter(match, "hide eva Gate")
     submit(match, CRIMINALS, Undo())
     later.finish()

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from companion.core.errors import Illegal
 from companion.core.fields import Line
-from companion.core.messages import _, ngettext
+from companion.core.messages import Words, _, ngettext
 from companion.games.fuga.rules import legal, secret
 from companion.games.fuga.rules.citymap import Point
 from companion.games.fuga.rules.pieces import CRIMINALS, PARTNER, Action, Colour, Counters, Event, Pawn, Road
 from companion.games.fuga.rules.secret import CriminalsView
 from companion.games.fuga.seats import NEW_DEVICE, TABLET, FugaView
-from companion.match.seats import Question
+from companion.match.seats import CANCEL, Choice, Question, SetDraft
 
 if TYPE_CHECKING:
     from companion.games.fuga.turns import Mode
@@ -87,6 +87,10 @@ class Draft:
         others = [each for each in self.selections if each not in (NEW_DEVICE, TABLET, device)][1 - _PHONES_KEPT :]
         kept = {each: self.selections[each] for each in (NEW_DEVICE, TABLET, *others)}
         return replace(self, selections={**kept, device: selection})
+
+    def asking(self, title: Words, text: Words, *answers: Choice) -> "Draft":
+        cancel = Choice(CANCEL, _("Cancel"), SetDraft(self))
+        return replace(self, question=Question(title, (text,), (*answers, cancel)))
 
     def own_criminal(self, device: str) -> Pawn | None:
         """The criminal that this device plays, if another device plays the other."""

@@ -14,7 +14,7 @@ from companion.games.fuga.rules import legal, lines, pieces, review, sentences
 from companion.games.fuga.rules.naming import COLOUR_NAMES, SIDE_NAMES, pawn_name
 from companion.games.fuga.rules.options import MAX_DANGER
 from companion.games.fuga.rules.pieces import CRIMINALS, POLICE, WOUNDS_TO_WIN, Colour, Counters, Pawn, Road, Side
-from companion.games.fuga.seats import NEW_DEVICE, TABLET, Command, Controls, Finish, FugaView, Gesture, Hint, Input
+from companion.games.fuga.seats import NEW_DEVICE, TABLET, Command, Controls, Finish, FugaView, Gesture, Input, Thought
 from companion.games.fuga.turns import ComputersTurn, CriminalsTurn, Mode, PoliceTurn, Row, UntrackedPolice
 from companion.match.match import NOT_OFFERED
 from companion.match.seats import Choice, SetDraft
@@ -282,10 +282,10 @@ def _caption(mode: Mode) -> Words:
 
 
 def _hint(mode: Mode) -> Words:
-    if (hint := mode.view.hint) is None or hint.line is None:
+    if (hint := mode.view.hint) is None or not hint.lines:
         return hint.trouble or _("Thinking…") if hint else ""
-    chosen = mode.plan.to if isinstance(mode, CriminalsTurn) else mode.selection.place
-    return sentences.hint_text(hint.line) if (mode.pawn, chosen) == (hint.line["pawn"], hint.line.get("to", "")) else ""
+    line, chosen = hint.lines[0], mode.plan.to if isinstance(mode, CriminalsTurn) else mode.selection.place
+    return sentences.hint_text(line) if (mode.pawn, chosen) == (line["pawn"], line.get("to", "")) else ""
 
 
 def _aids(mode: Mode) -> Row:
@@ -296,7 +296,7 @@ def _aids(mode: Mode) -> Row:
     notebook = Choice("marks", _("Notebook"), toggle, selected=is_open)
     counting = mode.start(Selection(tool=_Counting))
     counters = Choice("counters", _("Counters"), counting, selected=tool is _Counting)
-    hint = Choice("hint", _("Hint"), None if tool or view.hint == Hint() else Command.HINT)
+    hint = Choice("hint", _("Hint"), None if tool or view.hint == Thought() else Command.HINT)
     return [
         notebook if view.may_mark and (is_open or view.public.anybody_has_hidden) else None,
         hint if view.aids and view.actions else None,

@@ -13,7 +13,7 @@ from typing import Any
 from companion.core import fields
 from companion.core.errors import Illegal, Refusal
 from companion.core.fields import Line
-from companion.core.messages import Words, _, ngettext
+from companion.core.messages import _, ngettext
 from companion.games.fuga import exchange, maps, seating, seats
 from companion.games.fuga.draft import Draft, Enter
 from companion.games.fuga.rules import legal, lines, pieces, rules, sentences
@@ -22,12 +22,12 @@ from companion.games.fuga.rules.options import PoliceTurns
 from companion.games.fuga.rules.pieces import CRIMINALS, MARKING, Action, Event, FreeAction, Pawn, Side, Strength
 from companion.games.fuga.rules.state import State, criminals_view, police_view
 from companion.games.fuga.rules.view import Mark, PoliceView, change_marks
-from companion.games.fuga.seats import Command, Controls, FugaView, Hint, Input, Pin, SaveAddition, Undone
+from companion.games.fuga.seats import Command, Controls, FugaView, Input, Pin, SaveAddition, Thought, Undone
 from companion.match.match import Job, Match, Proposal, Runner
-from companion.match.seats import CANCEL, TABLE, Agree, Choice, Decline, Question, Seat, SeatView, SetDraft
+from companion.match.seats import TABLE, Agree, Choice, Decline, Seat, SeatView, SetDraft
 from companion.records import reader
 from companion.records.open_record import OpenRecord
-from companion.records.timeline import Checkpoint, Step, Timeline
+from companion.records.timeline import Step, Timeline
 
 _ENTERED: tuple[Action | FreeAction, ...] = (
     *Action,
@@ -41,15 +41,6 @@ class _BehindCurtain:
     steps: int = 0  # on top of the record, that only the criminals know of
 
 
-@dataclass(frozen=True)
-class _ComputersPhase:
-    """What is left of the computer's phase. Anybody else's line overtakes it."""
-
-    checkpoint: Checkpoint[State]
-    lines: Sequence[Line]
-    trouble: Words = ""
-
-
 class FugaMatch(Match[State, FugaView]):
     seats = (TABLE, Side.POLICE, Side.CRIMINALS)
 
@@ -61,8 +52,8 @@ class FugaMatch(Match[State, FugaView]):
         self.seat_names = {side: SIDE_NAMES[side] for side in self._people}
         self._drafts = {side: Draft() for side in self._people}
         self._curtain: _BehindCurtain | None = None
-        self._plan: _ComputersPhase | None = None
-        self._hints: dict[Seat, tuple[int, Hint]] = {}  # each with the record's length when it was asked for
+        # A side's hint, and the table's phase of the computer, with the record's length: any new line overtakes them.
+        self._thoughts: dict[Seat, tuple[int, Thought | None]] = {}
         self.seal = _seal(record.timeline)  # for a rematch
         # Once over, a game with a PIN goes into backups, where its route may have been read.
         self._may_be_known = record.state.over and bool(self.seal)
@@ -112,7 +103,7 @@ class FugaMatch(Match[State, FugaView]):
     def _view(self, seat: Seat) -> FugaView:
         state = self._curtain.shown if self._curtain and seat != Side.CRIMINALS else self._record.state
         secrets = criminals_view(state) if seat == Side.CRIMINALS and seat in self._people else None
-        public, plan = police_view(state, self._revealed), self._current_plan()
+        public, plan = police_view(state, self._revealed), self._thought(TABLE)
         sides = set() if public.over else self._sides(seat)
         return FugaView(
             public,
@@ -129,7 +120,7 @@ class FugaMatch(Match[State, FugaView]):
             may_mark=Side.POLICE in sides,
             may_correct=bool(sides),
             aids=self._seating.aids and public.network is not None and public.options.tracked,
-            hint=self._hint(seat) if sides else None,
+            hint=self._thought(seat) if sides else None,
             computer_waits=plan is not None,
             computer_trouble=plan.trouble if plan else "",
         )
@@ -148,8 +139,8 @@ class FugaMatch(Match[State, FugaView]):
             undone, played = _difference(before, view)
             redone = (self._record.timeline.last or {}).get("do") == "redo"
             draft = draft.after(before, view, played if redone else undone)
-        hint = view.hint.line if view.hint and view.hint != before.hint else None
-        return draft.with_hint(view, hint) if hint else draft
+        hint = view.hint.lines if view.hint and view.hint != before.hint else ()
+        return draft.with_hint(view, hint[0]) if hint else draft
 
     def _rests_on(self, seen: SeatView[FugaView], move: Any) -> object:
         """What the mover's own device showed, without marks or hints, since players share a seat."""
@@ -193,8 +184,8 @@ class FugaMatch(Match[State, FugaView]):
             case Command.ALL_INVESTIGATE if police_act:
                 self._play(self._all_investigate(view))
             case Command.HINT if view.actions and view.aids:
-                self._hints[seat] = self._record.timeline.length, Hint()
-            case Command.NEXT_MOVE | Command.REST_OF_PHASE if plan := self._current_plan():
+                self._keep(seat, Thought())
+            case Command.NEXT_MOVE | Command.REST_OF_PHASE if plan := self._thought(TABLE):
                 self._play_plan(plan.lines, rest=move is Command.REST_OF_PHASE)
             case Command.ONE_BY_ONE | Command.ALL_AT_ONCE:
                 self._record.note(announced=move is Command.ONE_BY_ONE)
@@ -255,11 +246,7 @@ class FugaMatch(Match[State, FugaView]):
         if event.road and not {*event.road[:2]} <= {*saved.city.names, event.place}:
             return draft
         words = _("Add it to the saved map “{name}” too, for later games?").format(name=map_name(saved.city.name))
-        answers = (
-            Choice("confirm", _("Add it"), SaveAddition(event), main=True),
-            Choice(CANCEL, _("Cancel"), SetDraft(draft)),
-        )
-        return replace(draft, question=Question(_("It is in this game"), (words,), answers))
+        return draft.asking(_("It is in this game"), words, Choice("confirm", _("Add it"), SaveAddition(event), True))
 
     @property
     def _marks(self) -> frozenset[Mark]:
@@ -309,10 +296,9 @@ class FugaMatch(Match[State, FugaView]):
         seen = [] if self._curtain and self._curtain.steps else lost
         # Each answer that is taken back gets a public note. Older notes among the events are written again.
         notes = [_note(what, event.pawn) for event in seen if (what := event.taken_back or event.disclosure)]
-        marked = any(event.do in MARKING for event in lost)
-        written = (
-            [{"do": "note", "notes": {"marks": _marks_note(self._marks)}}] * marked + [{"do": "undo"}] * count + notes
-        )
+        written: list[Line] = [{"do": "undo"}] * count + notes
+        if any(event.do in MARKING for event in lost):
+            written.insert(0, {"do": "note", "notes": {"marks": _marks_note(self._marks)}})
         if not any(event.disclosure for event in seen):
             if _owner(own) in self._sides(seat):
                 return Proposal(sentences.step_label(own), written, then=partial(self._stepped, state, -1))
@@ -323,9 +309,8 @@ class FugaMatch(Match[State, FugaView]):
         step = self._record.timeline.undone
         if not step or _owner(events := _events_of(step)) not in self._sides(seat):
             return None
-        return Proposal(
-            sentences.step_label(events), [{"do": "redo"}], then=partial(self._stepped, self._record.state, 1)
-        )
+        stepped = partial(self._stepped, self._record.state, 1)
+        return Proposal(sentences.step_label(events), [{"do": "redo"}], then=stepped)
 
     def _propose(self, seat: Seat, proposal: Proposal) -> None:
         if proposal.needs:
@@ -339,38 +324,33 @@ class FugaMatch(Match[State, FugaView]):
 
     # The computer: a hint for a side, and its own phase for the table.
 
-    def _hint(self, seat: Seat) -> Hint | None:
-        length, hint = self._hints.get(seat, (0, None))
-        return hint if length == self._record.timeline.length else None
+    def _thought(self, seat: Seat) -> Thought | None:
+        length, thought = self._thoughts.get(seat, (0, None))
+        return thought if length == self._record.timeline.length else None
 
-    def _current_plan(self) -> _ComputersPhase | None:
-        return self._plan if self._plan and self._plan.checkpoint is self._record.timeline.now else None
+    def _keep(self, seat: Seat, thought: Thought | None) -> None:
+        self._thoughts[seat] = self._record.timeline.length, thought
 
     def _job(self, seat: Seat) -> Job[Any] | None:
         view, state = self.view(seat), self._record.state
 
-        def keep(line: Line | None, trouble: Words = "") -> None:
-            self._hints[seat] = self._record.timeline.length, Hint(line, trouble)
+        def failed(refusal: Refusal) -> None:
+            self._keep(seat, replace(self._thought(seat) or Thought(), trouble=refusal.reason))
 
-        if view.game.hint == Hint():
-            return Job(partial(_best_line, state, self._dice.getrandbits(32)), keep, lambda why: keep(None, why.reason))
-        if seat == TABLE and view.game.public.phase in self._computer and not (view.consent or self._current_plan()):
+        if view.game.hint == Thought():
+            return Job(partial(_hint, state, self._dice.getrandbits(32)), partial(self._keep, seat), failed)
+        if seat == TABLE and view.game.public.phase in self._computer and not (view.consent or self._thought(TABLE)):
             think = partial(_phase, state, self._computer[state.side], self._dice.getrandbits(32))
-            return Job(think, lambda plan: self._play_plan(plan, not self._announced), self._computer_failed)
+            return Job(think, lambda plan: self._play_plan(plan, not self._announced), failed)
         return None
 
     def _play_plan(self, plan: Sequence[Line], rest: bool) -> None:
         """Plays the computer's next action with the passes round it, or the `rest` of its phase."""
         actions = [index for index, line in enumerate(plan) if line["do"] != Action.PASS]
         count = len(plan) if rest or len(actions) < 2 else actions[1]
-        # Kept in case the disk refuses, so that no die is rolled twice.
-        self._plan = _ComputersPhase(self._record.timeline.now, plan)
+        self._keep(TABLE, Thought(plan))  # in case the disk refuses, so that no die is rolled twice
         self._record.play(*plan[:count])
-        self._plan = _ComputersPhase(self._record.timeline.now, plan[count:]) if plan[count:] else None
-
-    def _computer_failed(self, refusal: Refusal) -> None:
-        plan = self._current_plan()
-        self._plan = _ComputersPhase(self._record.timeline.now, plan.lines if plan else (), refusal.reason)
+        self._keep(TABLE, Thought(plan[count:]) if plan[count:] else None)
 
 
 def _seal(timeline: Timeline[State]) -> str:
@@ -410,10 +390,11 @@ def _note(what: pieces.Disclosure, pawn: Pawn | None) -> Line:
 
 
 # The bots bring numpy's heavier parts with them, so they load on the thread that first needs them.
-def _best_line(state: State, seed: int) -> Line:
+def _hint(state: State, seed: int) -> Thought:
     from companion.games.fuga import bots
 
-    return {key: value for key, value in bots.next_line(state, Strength.SEARCH, seed).items() if key != "hits"}
+    line = bots.next_line(state, Strength.SEARCH, seed)
+    return Thought([{key: value for key, value in line.items() if key != "hits"}])
 
 
 def _phase(state: State, strength: Strength, seed: int) -> list[Line]:

@@ -1,6 +1,6 @@
 """What a front end gets from a Fuga match, and the moves that it may submit besides the record's own lines."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
@@ -23,10 +23,10 @@ class Pin(StrEnum):
 
 
 @dataclass(frozen=True)
-class Hint:
-    """A hint that was asked for. It has neither part while it is being worked out."""
+class Thought:
+    """What the computer has worked out: a hint's line, or the rest of its own phase. Empty while it is thinking."""
 
-    line: Line | None = None
+    lines: Sequence[Line] = ()
     trouble: Words = ""
 
 
@@ -44,7 +44,7 @@ class FugaView:
     may_mark: bool
     may_correct: bool
     aids: bool  # whether hints and the heat map are on offer
-    hint: Hint | None
+    hint: Thought | None
     computer_waits: bool  # for NEXT_MOVE or REST_OF_PHASE
     computer_trouble: Words  # why it could not play by itself
 

@@ -15,7 +15,7 @@ from companion.games.fuga.rules.naming import ACTION_NAMES, initial, pawn_name
 from companion.games.fuga.rules.options import PoliceTurns
 from companion.games.fuga.rules.pieces import CRIMINALS, PARTNER, POLICE, SECRET_ACTIONS, Action, Colour, Pawn, Side
 from companion.games.fuga.seats import TABLET, Command, FugaView
-from companion.match.seats import CANCEL, Choice, Question, SetDraft
+from companion.match.seats import Choice, SetDraft
 
 Row = Sequence[Choice | None]
 
@@ -101,8 +101,7 @@ class Mode:
         return [Choice(f"pawn:{each}", pawn_name(each), self.choose(each), selected=each is chosen) for each in pawns]
 
     def ask(self, title: Words, text: Words, *answers: Choice) -> SetDraft:
-        cancel = Choice(CANCEL, _("Cancel"), SetDraft(self.draft))
-        return SetDraft(replace(self.draft, question=Question(title, (text,), (*answers, cancel))))
+        return SetDraft(self.draft.asking(title, text, *answers))
 
     def action(self, pawn: Pawn, action: Action, line: Line, main: bool = False) -> Choice | None:
         """The action's button, if the pawn may take it."""
