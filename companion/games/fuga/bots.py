@@ -1,21 +1,173 @@
-"""The `search` players. They value finds and fights on a scale where the police's win is 1."""
+"""The computer players, and games between them.
 
+Each is handed its side's view only, and gives a plan: one or more lines to play in order. The `random` players are
+beginners, who deduce nothing. The `greedy` ones do what looks best for each pawn now. The `search` players value finds
+and fights on a scale where the police's win is 1.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from math import sqrt
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.core.errors import Illegal
 from companion.core.fields import Line
-from companion.games.fuga.bots.simple import escape_lines, escapes, next_pawn
+from companion.core.messages import _
 from companion.games.fuga.deduction import likelihood
-from companion.games.fuga.deduction.clues import NumberedMap
+from companion.games.fuga.deduction.clues import NumberedMap, Passage, grid_of, members, passage
 from companion.games.fuga.deduction.likelihood import WARINESS, Numbers, cover, flags, normalised, reach, within_reach
-from companion.games.fuga.rules import legal, lines
-from companion.games.fuga.rules.options import PoliceTurns, Wounds
-from companion.games.fuga.rules.pieces import ACTIONS_PER_TURN, CRIMINALS, PARTNER, POLICE, WOUNDS_TO_WIN, Action, Pawn
+from companion.games.fuga.rules import legal, lines, rules
+from companion.games.fuga.rules.citymap import CityMap
+from companion.games.fuga.rules.header import Setup, deal, new_header, read_header
+from companion.games.fuga.rules.options import Options, PoliceTurns, Wounds
+from companion.games.fuga.rules.pieces import (
+    ACTIONS_PER_TURN,
+    CRIMINALS,
+    PARTNER,
+    POLICE,
+    WOUNDS_TO_WIN,
+    Action,
+    Answer,
+    Pawn,
+    Side,
+    Strength,
+)
 from companion.games.fuga.rules.secret import CriminalsView
+from companion.games.fuga.rules.state import State, criminals_view, first_state, police_view
 from companion.games.fuga.rules.view import PoliceView
+
+
+class Escape(NamedTuple):
+    """Secret routes from `start` (which may take an open move to reach) that all cause the same sightings."""
+
+    start: int
+    way: Passage
+    ends: int
+
+
+def next_pawn(view: CriminalsView) -> Pawn:
+    """A visible criminal goes first: if both are then hidden, danger drops at once."""
+    return min(view.public.to_act, key=lambda pawn: pawn in view.public.hidden)
+
+
+def escapes(view: CriminalsView, grid: NumberedMap, pawn: Pawn) -> list[Escape]:
+    here = grid.index[view.pawns[pawn]]
+    police = grid.set_of(view.public.police_places)
+    watching, barred = police if view.can_be_seen(pawn) else 0, grid.set_of(view.barred(pawn))
+    actions = legal.actions(view.public, pawn)
+    starts = 1 << here if Action.SNEAK in actions or Action.HIDE in actions else 0
+    if Action.MOVE in actions:
+        starts |= passage(grid).ends_from(here) & ~police
+    found = []
+    for start in members(starts):
+        ends: dict[int, int] = {}
+        for places, end in grid.routes(start):
+            if not end & barred:
+                ends[places & watching] = ends.get(places & watching, 0) | end
+        found += [Escape(start, passage(grid, watching, seen), ends[seen]) for seen in ends]
+    return found
+
+
+def escape_lines(view: CriminalsView, pawn: Pawn, escape: Escape, end: int) -> list[Line]:
+    grid, way = escape.way.grid, escape.way
+    start, to = grid.names[escape.start], grid.names[end]
+    routes = grid.network.routes_from(start)[to]
+    route = next(route for route in routes if grid.set_of(route.places) & way.police == way.seen)
+    opening = [] if start == view.pawns[pawn] else [lines.move(pawn, start)]
+    return [*opening, lines.secret_move(view.public, pawn, to, route.places[1:-1])]
+
+
+_NEARNESS = 3  # how steeply a place loses interest with its distance from the last clue
+
+
+def random_criminals(view: CriminalsView, random: Random) -> list[Line]:
+    """Goes to any next place that has no police."""
+    return _simple_escape(view, random, lambda roads_to_police, roads_gone, _seen: (roads_to_police > 0, -roads_gone))
+
+
+def greedy_criminals(view: CriminalsView, random: Random) -> list[Line]:
+    """Keeps two roads from the police, unseen if it can, and does not count how far they can move."""
+    return _simple_escape(view, random, lambda roads_to_police, _roads_gone, seen: (min(2, roads_to_police), not seen))
+
+
+def _simple_escape(
+    view: CriminalsView, random: Random, appeal: Callable[[int, int, bool], tuple[int, int]]
+) -> list[Line]:
+    """It hides at once, and runs in the open first only from police in the same place."""
+    assert view.public.network
+    grid, pawn = grid_of(view.public.network), next_pawn(view)
+    here = grid.index[view.pawns[pawn]]
+    to_police = np.min([_distances(grid, grid.index[place]) for place in view.public.police_places], axis=0).tolist()
+
+    def rank(choice: tuple[Escape, int]) -> tuple[float, ...]:
+        escape, end = choice
+        looks = appeal(to_police[end], _distances(grid, here)[end], bool(escape.way.seen))
+        return escape.start == here, *looks, random.random()
+
+    choices = [(escape, end) for escape in escapes(view, grid, pawn) for end in members(escape.ends)]
+    return escape_lines(view, pawn, *max(choices, key=rank)) if choices else [lines.pass_turn(pawn)]
+
+
+def random_police(view: PoliceView, random: Random) -> list[Line]:
+    """Searches at random round the places where the criminals last showed."""
+    assert view.network
+    grid = grid_of(view.network)
+    guesses = {pawn: np.array([random.random() for _place in grid.names], np.float32) for pawn in view.hidden}
+    for event in view.recent:
+        for guess in guesses.values() if event.answer and event.round == view.round else ():
+            guess[grid.index[str(event.place)]] = 0
+    return _simple_phase(view, grid, guesses, random)
+
+
+def greedy_police(view: PoliceView, random: Random) -> list[Line]:
+    """Searches the places that deduction leaves, the nearest to where the criminals last showed first."""
+    return _simple_phase(view, *likelihood.beliefs(view), random)
+
+
+def _simple_phase(view: PoliceView, grid: NumberedMap, chances: dict[Pawn, Numbers], random: Random) -> list[Line]:
+    """Each pawn in turn fights if it can, and otherwise investigates the likeliest place that it can reach."""
+    likely = np.zeros(len(grid.names), np.float32)
+    for criminal, chance in chances.items():
+        own = (event for event in reversed(view.history) if criminal in (event.pawn, *event.criminals))
+        last = next(place for event in own for place in (*event.sighted, event.place, event.origin) if place)
+        likely += normalised(chance / (1 + np.array(_distances(grid, grid.index[last]))) ** _NEARNESS)
+    return [line for pawn in view.to_act for line in _police_turn(view, grid, pawn, likely, random)]
+
+
+def _police_turn(view: PoliceView, grid: NumberedMap, pawn: Pawn, likely: Numbers, random: Random) -> list[Line]:
+    """Sets `likely` to 0 in the place that it investigates, for the pawns that follow."""
+    used = view.used.get(pawn, ())
+    here = grid.index[str(view.pawns[pawn])]
+    visible = {grid.index[place]: target for target in CRIMINALS if (place := view.pawns[target])}
+    near = [here] if used else np.flatnonzero(within_reach(grid)[here]).tolist()
+    random.shuffle(near)
+    targets = [place for place in near if place in visible and Action.FIGHT not in used]
+    goal = max(targets, key=lambda place: view.wounds[visible[place]]) if targets else max(near, key=likely.item)
+    turn = [] if goal == here else [lines.move(pawn, grid.names[goal])]
+    if targets:
+        turn.append(lines.fight(pawn, visible[goal], lines.roll(view.options, random)))
+    elif likely[goal] and Action.INVESTIGATE not in used:
+        turn.append(lines.investigate(pawn))
+        likely[goal] = 0
+    elif Action.MOVE in legal.actions(view, pawn):
+        distance = _distances(grid, next(iter(visible), int(likely.argmax())))
+        goal = min(np.flatnonzero(within_reach(grid)[here]).tolist(), key=distance.__getitem__)
+        turn = [] if goal == here else [lines.move(pawn, grid.names[goal])]
+    else:
+        turn = []
+    return turn if len(used) + len(turn) == ACTIONS_PER_TURN else [*turn, lines.pass_turn(pawn)]
+
+
+@lru_cache(maxsize=256)
+def _distances(grid: NumberedMap, start: int) -> list[int]:
+    distance = grid.network.distances(grid.names[start])
+    return [distance[name] for name in grid.names]
+
 
 # A find holds danger back for a turn and wipes out the criminal's lead.
 FIND = 0.08
@@ -37,7 +189,7 @@ def worth_of_rolls(view: PoliceView, target: Pawn) -> Numbers:
         wounds, other = wounds + other, 0
     worth = np.array([*_BY_WOUNDS, 0]) * time_left(view)
     worth[WOUNDS_TO_WIN] = 1
-    # Wounds on the less hurt criminal are a second iron in the fire, and worth less.
+    # Wounds on the less hurt criminal are worth less, as only one of them has to take a third.
     worth = np.maximum(worth, worth[other]) + 0.3 * np.minimum(worth, worth[other]) * (1 - worth)
     hits = np.bincount(view.options.die) / len(view.options.die)
     chances = np.zeros(wounds + 1)
@@ -56,7 +208,7 @@ BLUFF = 0.005
 _TINY = 1e-6
 
 
-def criminals(view: CriminalsView, random: Random) -> list[Line]:
+def search_criminals(view: CriminalsView, random: Random) -> list[Line]:
     """Every turn is tried against the police's likely reply, and the escape that would follow.
 
     For each thing that the police could see of the turn, it works out what they would then believe, where they would
@@ -135,7 +287,7 @@ class Assignment(NamedTuple):
         return self.start if self.moves_last else self.end
 
 
-def police(view: PoliceView, random: Random) -> list[Line]:
+def search_police(view: PoliceView, random: Random) -> list[Line]:
     """A search over plans for the whole squad, each judged by what it can expect to bring.
 
     A plan gives each pawn an assignment and a place in the order. It gains from fights, from the chance of a find times
@@ -147,7 +299,7 @@ def police(view: PoliceView, random: Random) -> list[Line]:
     by_pawn = [_assignments(view, grid, pawn, telling) for pawn in view.to_act]
     assignments = [assignment for each in by_pawn for assignment in each]
     best = _search(PlanEvaluator(view, grid, chances, assignments), [len(each) for each in by_pawn], random)
-    return _lines(view, grid, [assignments[number] for number in best], random)
+    return _plan_lines(view, grid, [assignments[number] for number in best], random)
 
 
 def _assignments(view: PoliceView, grid: NumberedMap, pawn: Pawn, telling: set[int]) -> list[Assignment]:
@@ -248,7 +400,7 @@ def _search(evaluator: PlanEvaluator, counts: list[int], random: Random) -> list
     return best
 
 
-def _lines(view: PoliceView, grid: NumberedMap, assignments: list[Assignment], random: Random) -> list[Line]:
+def _plan_lines(view: PoliceView, grid: NumberedMap, assignments: list[Assignment], random: Random) -> list[Line]:
     """Moves that lead to no action wait until the end, when more may be known. No place is investigated twice."""
     first: list[Line] = []
     last = first if view.options.police_turns is PoliceTurns.ONE_BY_ONE else []
@@ -266,3 +418,79 @@ def _lines(view: PoliceView, grid: NumberedMap, assignments: list[Assignment], r
         if len(view.used.get(assignment.pawn, ())) + len(actions) + len(move) < ACTIONS_PER_TURN:
             last.append(lines.pass_turn(assignment.pawn))
     return first if last is first else first + last
+
+
+_PLAYERS = {
+    Strength.RANDOM: (random_criminals, random_police),
+    Strength.GREEDY: (greedy_criminals, greedy_police),
+    Strength.SEARCH: (search_criminals, search_police),
+}
+
+
+def next_line(state: State, strength: Strength, seed: int) -> Line:
+    """The next line of the side to act, with the die rolled for a fight. Raises Illegal if there is none."""
+    return _plan(state, strength, seed)[0]
+
+
+def whole_phase(state: State, strength: Strength, seed: int) -> list[Line]:
+    """The lines up to the end of this side's phase, or of the game."""
+    return [line for line, _after in play_phase(state, strength, seed)]
+
+
+def play_phase(state: State, strength: Strength, seed: int) -> Iterator[tuple[Line, State]]:
+    """Each line with the state after it. An investigation that turns a card makes the police think again."""
+    side = state.side
+    while True:
+        for line in _plan(state, strength, seed):
+            state = rules.apply(state, line)
+            yield line, state
+            if state.winner or state.side is not side:
+                return
+            if next(reversed(state.history)).answer in (Answer.TRACE, Answer.FOUND):
+                break
+
+
+def _plan(state: State, strength: Strength, seed: int) -> list[Line]:
+    view = police_view(state)
+    if view.network is None:
+        raise Illegal(_("The computer can only play on a map."))
+    if not view.options.tracked:
+        raise Illegal(_("The computer can only play if the app keeps the police’s pawns."))
+    if view.over:
+        raise Illegal(_("The game is over."))
+    # One seed serves a whole game, without the die showing the same face at every turn.
+    random = Random(f"{seed} {len(view.history)}")
+    criminals, police = _PLAYERS[strength]
+    if view.side is Side.POLICE:
+        return police(view, random)
+    return criminals(replace(criminals_view(state), roads=()), random)
+
+
+MAX_ROUNDS = 200
+
+
+class Result(NamedTuple):
+    winner: Side | None  # None if it was still going after MAX_ROUNDS
+    rounds: int
+
+
+def play_game(city: CityMap, options: Options, criminals: Strength, police: Strength, seed: int) -> Result:
+    """The seed deals the start places, so that pairings can be compared on the same deals."""
+    state = first_state(replace(_setup(city, options), start=deal(city.names, Random(seed))))
+    while not state.winner and state.round <= MAX_ROUNDS:
+        *_earlier, (_line, state) = play_phase(state, police if state.side is Side.POLICE else criminals, seed)
+    return Result(state.winner, min(state.round, MAX_ROUNDS))
+
+
+def interval(wins: int, games: int) -> tuple[float, float]:
+    """Wilson's 95% confidence interval for a share of wins."""
+    z = 1.96
+    middle = (wins + z * z / 2) / (games + z * z)
+    margin = z * sqrt(wins * (games - wins) / games + z * z / 4) / (games + z * z)
+    return max(middle - margin, 0), min(middle + margin, 1)
+
+
+@lru_cache(maxsize=2)
+def _setup(city: CityMap, options: Options) -> Setup:
+    """Games share one set-up, and with it the routes that have been found."""
+    return read_header(new_header(city, deal(city.names, Random(0)), options))
