@@ -36,6 +36,12 @@ def too_far(pawn: Pawn, origin: str, place: str) -> Message:
     return words.format(pawn=pawn_name(pawn), origin=origin, place=place)
 
 
+def no_target(pawn: Pawn | None) -> Message:
+    if pawn is None:
+        return _("Only a visible criminal can be fought.")
+    return _("{pawn} can only fight a visible criminal in the same place.").format(pawn=pawn_name(pawn))
+
+
 def targets(view: PoliceView, pawn: Pawn | None) -> list[Pawn]:
     """The visible criminals in a police pawn's place."""
     visible = (other for other in CRIMINALS if other not in view.hidden)
@@ -88,7 +94,7 @@ def _forbidden(view: PoliceView, pawn: Pawn | None, action: Action) -> Message |
         if action in pieces.SECRET_ACTIONS:
             return _("Only criminals can hide and sneak.")
         if action is Action.FIGHT and not targets(view, pawn):
-            return _("{pawn} can only fight a visible criminal in the same place.")
+            return no_target(pawn)
     elif action in (Action.INVESTIGATE, Action.FIGHT):
         return _("Only the police can investigate and fight.")
     elif action is Action.SNEAK:
@@ -103,6 +109,4 @@ def _forbidden_untracked(view: PoliceView, action: Action) -> Message | None:
         return _("In this game the police’s pawns are only on your board.")
     if view.used.get(None, ()).count(action) >= len(POLICE):
         return _("The six police have each done that already in this phase.")
-    if action is Action.FIGHT and not targets(view, None):
-        return _("Only a visible criminal can be fought.")
-    return None
+    return no_target(None) if action is Action.FIGHT and not targets(view, None) else None

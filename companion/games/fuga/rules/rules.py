@@ -1,6 +1,6 @@
 """Plays one line: the pawns' actions, the order of turns, danger, winning, and the lines that use no action."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from companion.core import fields
@@ -15,6 +15,8 @@ from companion.games.fuga.rules.pieces import CRIMINALS, PAWNS, Action, Answer, 
 from companion.games.fuga.rules.secret import Shadows
 from companion.games.fuga.rules.state import State, criminals_view, police_view
 
+MAX_ADDED_ROADS = 100
+
 _WORDS: tuple[Action | FreeAction, ...] = (*Action, *FreeAction)
 _NO_ROUTE = _("That is not a route: keep to roads of one colour, within its reach, and visit no place twice.")
 _FIELDS: dict[Action, tuple[str, ...]] = {
@@ -24,7 +26,7 @@ _FIELDS: dict[Action, tuple[str, ...]] = {
     Action.FIGHT: ("pawn", "target", "hits"),
     Action.END_PHASE: (),
 }
-_UNTRACKED_FIELDS: dict[Action, tuple[str, ...]] = {
+_UNTRACKED_FIELDS = _FIELDS | {
     **dict.fromkeys(pieces.SECRET_ACTIONS, ("pawn", "to", "seen", "roads")),
     Action.INVESTIGATE: ("place",),
     Action.FIGHT: ("target", "hits"),
@@ -33,50 +35,55 @@ _UNTRACKED_FIELDS: dict[Action, tuple[str, ...]] = {
 
 def apply(state: State, line: Line) -> State:
     do = fields.choice(fields.required(line, "do"), "do", _WORDS)
-    if isinstance(do, FreeAction):
-        after, event = _apply_free_action(state, do, line)
-        return replace(after, history=after.history.then(event))
-    pawn = _read_pawn(state, do, line)
-    if reason := legal.obstacle(police_view(state), pawn, do):
-        raise Illegal(reason)
-    after, event = (
-        _PAWN_MOVES[do](state, pawn, line) if pawn and do in _PAWN_MOVES else _OTHER_ACTIONS[do](state, pawn, line)
-    )
-    if not (after.winner or state.options.free):
-        after = _count_action(after, pawn, do)
-    dropped = after.danger if after.danger < state.danger else None
-    event = event._replace(new_round=after.round > state.round, danger=dropped, winner=after.winner)
+    after, event = _apply_action(state, do, line) if isinstance(do, Action) else _apply_free_action(state, do, line)
     return replace(after, history=after.history.then(event))
 
 
-def _read_pawn(state: State, do: Action, line: Line) -> Pawn | None:
-    """Also refuses a field that the line does not have in this kind of game."""
-    tracked = state.options.tracked
-    known = (_FIELDS if tracked else _FIELDS | _UNTRACKED_FIELDS)[do]
+def _apply_action(state: State, do: Action, line: Line) -> tuple[State, Event]:
+    known = (_FIELDS if state.options.tracked else _UNTRACKED_FIELDS)[do]
     fields.only(line, ("do", *known))
-    return fields.choice(fields.required(line, "pawn"), "pawn", PAWNS) if "pawn" in known else None
+    pawn = fields.choice(fields.required(line, "pawn"), "pawn", PAWNS) if "pawn" in known else None
+    if reason := legal.obstacle(police_view(state), pawn, do):
+        raise Illegal(reason)
+    after, event = state, Event(state.round, do, pawn)
+    if do in _ACTIONS:
+        after, event = _ACTIONS[do](state, event, line)
+    if not (after.winner or state.options.free):
+        after = _count_action(after, pawn, do)
+    dropped = after.danger if after.danger < state.danger else None
+    return after, event._replace(new_round=after.round > state.round, danger=dropped, winner=after.winner)
 
 
-def _move(state: State, pawn: Pawn, line: Line) -> tuple[State, Event]:
-    origin = state.visible[pawn]
-    state, place = public_place(state, fields.required(line, "to"), "to")
+def _put(state: State, event: Event, line: Line) -> tuple[State, Event]:
+    """Puts the event's visible pawn in another place, however far."""
+    assert event.pawn
+    origin = state.visible[event.pawn]
+    state, place = _public_place(state, fields.required(line, "to"), "to")
     if place == origin:
-        raise Illegal(_("{pawn} is already in {place}.").format(pawn=pawn_name(pawn), place=place))
+        raise Illegal(_("{pawn} is already in {place}.").format(pawn=pawn_name(event.pawn), place=place))
+    return replace(state, visible={**state.visible, event.pawn: place}), event._replace(origin=origin, place=place)
+
+
+def _move(state: State, event: Event, line: Line) -> tuple[State, Event]:
+    state, event = _put(state, event, line)
+    assert event.pawn and event.origin and event.place
     network = None if state.options.free else state.network
-    if network and place not in network.routes_from(origin):
-        raise Illegal(legal.too_far(pawn, origin, place))
+    if network and event.place not in network.routes_from(event.origin):
+        raise Illegal(legal.too_far(event.pawn, event.origin, event.place))
     if line.get("via"):
-        _read_route(state, network, origin, line)
-    return replace(state, visible={**state.visible, pawn: place}), Event(state.round, Action.MOVE, pawn, origin, place)
+        _read_route(state, network, event.origin, line)
+    return state, event
 
 
-def _go_in_secret(state: State, pawn: Pawn, line: Line) -> tuple[State, Event]:
+def _go_in_secret(state: State, event: Event, line: Line) -> tuple[State, Event]:
+    pawn = event.pawn
+    assert pawn
     state, declared = _read_declared(_with_secret_roads(state, line["roads"]) if line.get("roads") else state, line)
     view, origin = criminals_view(state), state.place_of(pawn)
     if state.options.tracked:
         route = _read_route(state, view.network, origin, line)
     else:
-        route = view.route_past(origin, secret_place(state, fields.required(line, "to")), declared) or ()
+        route = view.route_past(origin, _secret_place(state, fields.required(line, "to")), declared) or ()
     if not route:
         raise Illegal(_NO_ROUTE)
     if route[-1] in view.barred(pawn):
@@ -99,7 +106,7 @@ def _read_route(state: State, network: Network | None, origin: str, line: Line) 
         raise Malformed(_("“via” must be a list of places."))
     end = fields.required(line, "to")
     if len(via) < state.options.longest_route:
-        route = (origin, *(secret_place(state, place) for place in (*via, end)))
+        route = (origin, *(_secret_place(state, place) for place in (*via, end)))
         if network.is_route(route) if network else len(set(map(places.key, route))) == len(route):
             return route
     raise Illegal(_NO_ROUTE)
@@ -121,46 +128,42 @@ def _read_declared(state: State, line: Line) -> tuple[State, list[str]]:
     """The places where untracked police would see the pawn. They are said in public."""
     seen = []
     for value in fields.sequence([] if line.get("seen") is None else line["seen"], "seen", places.MAX_PLACES):
-        secret_place(state, value)
-        state, place = public_place(state, value, "seen")
+        _secret_place(state, value)
+        state, place = _public_place(state, value, "seen")
         seen.append(place)
     return state, seen
 
 
-def _appear(state: State, pawn: Pawn, line: Line) -> tuple[State, Event]:
-    state, place = public_place(state, state.place_of(pawn), "place")
-    shadows = state.shadows.after_appearing(pawn)
-    event = Event(state.round, Action.APPEAR, pawn, place=place, trails=shadows.public_cards)
-    return replace(state, visible={**state.visible, pawn: place}, shadows=shadows), event
+def _appear(state: State, event: Event, line: Line) -> tuple[State, Event]:
+    """Its card is shown, as the table sees where the pawn stood."""
+    assert event.pawn
+    state, place = _public_place(state, state.place_of(event.pawn), "place")
+    return _uncover(state, event._replace(place=place), place, [event.pawn])
 
 
-def _investigate(state: State, pawn: Pawn | None, line: Line) -> tuple[State, Event]:
-    state, place = (
-        (state, state.visible[pawn]) if pawn else public_place(state, fields.required(line, "place"), "place")
-    )
-    event = Event(state.round, Action.INVESTIGATE, pawn, place=place, answer=Answer.NOTHING)
+def _uncover(state: State, event: Event, place: str, found: Sequence[Pawn]) -> tuple[State, Event]:
+    shadows, visible = state.shadows.after_turning(place, found), {**state.visible, **dict.fromkeys(found, place)}
+    return replace(state, visible=visible, shadows=shadows), event._replace(trails=shadows.public_cards)
+
+
+def _investigate(state: State, event: Event, line: Line) -> tuple[State, Event]:
+    named = state.visible[event.pawn] if event.pawn else fields.required(line, "place")
+    state, place = _public_place(state, named, "place")
     if not state.shadows.holds(place):
-        return state, event
+        return state, event._replace(place=place, answer=Answer.NOTHING)
     found = state.shadows.standing_on(place)
-    shadows = state.shadows.after_investigation(place)
-    event = event._replace(
-        answer=Answer.FOUND if found else Answer.TRACE,
-        criminals=found or tuple(owner for owner in CRIMINALS if place in shadows.trails[owner]),
-        trails=shadows.public_cards,
-    )
-    return replace(state, visible={**state.visible, **dict.fromkeys(found, place)}, shadows=shadows), event
+    criminals = found or tuple(owner for owner in CRIMINALS if place in state.shadows.trails[owner])
+    event = event._replace(place=place, answer=Answer.FOUND if found else Answer.TRACE, criminals=criminals)
+    return _uncover(state, event, place, found)
 
 
-def _fight(state: State, pawn: Pawn | None, line: Line) -> tuple[State, Event]:
+def _fight(state: State, event: Event, line: Line) -> tuple[State, Event]:
     target = fields.choice(fields.required(line, "target"), "target", CRIMINALS)
     hits = fields.number(fields.required(line, "hits"), "hits", 0, pieces.MAX_HITS)
-    if target not in legal.targets(police_view(state), pawn):
-        if pawn is None:
-            raise Illegal(_("Only a visible criminal can be fought."))
-        raise Illegal(_("{pawn} can only fight a visible criminal in the same place.").format(pawn=pawn_name(pawn)))
+    if target not in legal.targets(police_view(state), event.pawn):
+        raise Illegal(legal.no_target(event.pawn))
     wounds = {**state.wounds, target: state.wounds[target] + hits}
-    event = Event(state.round, Action.FIGHT, pawn, place=state.visible[target], criminals=(target,), hits=hits)
-    return _with_wounds(state, wounds), event
+    return _with_wounds(state, wounds), event._replace(place=state.visible[target], criminals=(target,), hits=hits)
 
 
 def _with_wounds(state: State, wounds: dict[Pawn, int]) -> State:
@@ -169,12 +172,14 @@ def _with_wounds(state: State, wounds: dict[Pawn, int]) -> State:
     return replace(state, wounds=wounds, winner=Side.POLICE if caught else None)
 
 
-def _pass(state: State, pawn: Pawn | None, line: Line) -> tuple[State, Event]:
-    return state, Event(state.round, Action.PASS if pawn else Action.END_PHASE, pawn)
-
-
-_PAWN_MOVES = {Action.MOVE: _move, Action.HIDE: _go_in_secret, Action.SNEAK: _go_in_secret, Action.APPEAR: _appear}
-_OTHER_ACTIONS = {Action.INVESTIGATE: _investigate, Action.FIGHT: _fight, Action.PASS: _pass, Action.END_PHASE: _pass}
+# Passing and ending the phase are only counted.
+_ACTIONS = {
+    Action.MOVE: _move,
+    **dict.fromkeys(pieces.SECRET_ACTIONS, _go_in_secret),
+    Action.APPEAR: _appear,
+    Action.INVESTIGATE: _investigate,
+    Action.FIGHT: _fight,
+}
 
 
 def _count_action(state: State, pawn: Pawn | None, action: Action) -> State:
@@ -199,9 +204,6 @@ def _check_danger(state: State) -> State:
     return replace(state, danger=state.danger - 1, winner=Side.CRIMINALS if state.danger == 1 else None)
 
 
-MAX_ADDED_ROADS = 100
-
-
 def _apply_free_action(state: State, do: FreeAction, line: Line) -> tuple[State, Event]:
     if state.over:
         raise Illegal(_("The game is over."))
@@ -216,7 +218,7 @@ def _apply_free_action(state: State, do: FreeAction, line: Line) -> tuple[State,
 def _mark(state: State, event: Event, line: Line) -> tuple[State, Event]:
     named = set()
     for value in fields.sequence(line["places"], "places", places.MAX_PLACES):
-        state, place = public_place(state, value, "places")
+        state, place = _public_place(state, value, "places")
         named.add(place)
     criminals = (fields.choice(line["pawn"], "pawn", CRIMINALS),) if "pawn" in line else ()
     return state, event._replace(places=tuple(sorted(named)), criminals=criminals)
@@ -226,11 +228,7 @@ def _correct(state: State, event: Event, line: Line) -> tuple[State, Event]:
     pawn = fields.choice(line["pawn"], "pawn", pieces.POLICE)
     if not state.options.tracked:
         raise Illegal(_("In this game the police’s pawns are only on your board."))
-    state, place = public_place(state, line["to"], "to")
-    if place == state.visible[pawn]:
-        raise Illegal(_("{pawn} is already in {place}.").format(pawn=pawn_name(pawn), place=place))
-    event = event._replace(pawn=pawn, origin=state.visible[pawn], place=place)
-    return replace(state, visible={**state.visible, pawn: place}), event
+    return _put(state, event._replace(pawn=pawn), line)
 
 
 def _add_road(state: State, event: Event, line: Line) -> tuple[State, Event]:
@@ -249,7 +247,7 @@ def _add_place(state: State, event: Event, line: Line) -> tuple[State, Event]:
     name, layout = fields.name(line["name"], "name"), police_view(state).layout
     if places.key(name) in state.names:
         raise Illegal(_("{place} is on the list already.").format(place=state.names[places.key(name)]))
-    state, event = with_name(state, name), event._replace(place=name)
+    state, event = _with_name(state, name), event._replace(place=name)
     if layout is None:
         return state, event
     layout = replace(layout, places=(*layout.places, read_place(line, len(state.names))))
@@ -318,14 +316,14 @@ _FREE_ACTIONS: dict[FreeAction, tuple[Callable[[State, Event, Line], tuple[State
 }
 
 
-def public_place(state: State, value: object, field: str) -> tuple[State, str]:
+def _public_place(state: State, value: object, field: str) -> tuple[State, str]:
     """The place, and the state that knows its name."""
     if state.setup.any_name:
-        state = with_name(state, fields.name(value, field))
+        state = _with_name(state, fields.name(value, field))
     return state, known_place(value, field, state.names)
 
 
-def secret_place(state: State, value: object) -> str:
+def _secret_place(state: State, value: object) -> str:
     try:
         if not state.setup.any_name:
             return known_place(value, "to", state.names)
@@ -336,7 +334,7 @@ def secret_place(state: State, value: object) -> str:
     return state.names.get(places.key(name)) or next(laid, name)
 
 
-def with_name(state: State, name: str) -> State:
+def _with_name(state: State, name: str) -> State:
     key = places.key(name)
     if key in state.names:
         return state

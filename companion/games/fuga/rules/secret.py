@@ -53,19 +53,15 @@ class Shadows:
         return laid._dropping(pawn, len(trail) - self.slots)
 
     def after_investigation(self, place: str) -> Shadows:
-        if not self.holds(place):
-            return self
-        hidden = {pawn: card for pawn, card in self.hidden.items() if card != place}
+        return self.after_turning(place, self.standing_on(place)) if self.holds(place) else self
+
+    def after_turning(self, place: str, found: Collection[Pawn]) -> Shadows:
+        """The place's card is turned face up, and these pawns come out of hiding and lose their trails."""
+        hidden = {pawn: card for pawn, card in self.hidden.items() if pawn not in found}
         shadows = Shadows(self.slots, self.trails, hidden, self.face_up | {place})
-        for pawn in self.standing_on(place):
+        for pawn in found:
             shadows = shadows._dropping(pawn, len(shadows.trails[pawn]))
         return shadows
-
-    def after_appearing(self, pawn: Pawn) -> Shadows:
-        """The pawn comes out by itself. Its card is shown, as the table sees where the pawn stood."""
-        hidden = {other: card for other, card in self.hidden.items() if other is not pawn}
-        shadows = Shadows(self.slots, self.trails, hidden, self.face_up | {self.hidden[pawn]})
-        return shadows._dropping(pawn, len(self.trails[pawn]))
 
     def _dropping(self, pawn: Pawn, count: int) -> Shadows:
         """The pawn's oldest cards leave its trail. One that the hidden partner stands on is handed over."""

@@ -15,8 +15,23 @@ from companion.games.fuga.rules.view import PoliceView
 Kind = Literal["round", "move", "secret", "sighting", "answer", "trace", "found", "fight", "danger", "note", "end"]
 LOUD: tuple[Kind, ...] = ("sighting", "trace", "found", "fight", "end")  # shown in red
 
-_PLAIN: dict[Action | FreeAction, Message] = {
+# These two are by an event's answer, or else by what it does.
+_KINDS: dict[str, Kind] = {
+    **dict.fromkeys((Action.MOVE, Action.PASS), "move"),
+    **dict.fromkeys(pieces.SECRET_ACTIONS, "secret"),
+    **dict.fromkeys((Answer.FOUND, Action.APPEAR), "found"),
+    Answer.NOTHING: "answer",
+    Answer.TRACE: "trace",
+    Action.FIGHT: "fight",
+}
+_PLAIN: dict[str, Message] = {
     Action.MOVE: _("{pawn} moves from {origin} to {place}."),
+    Action.HIDE: _("{pawn} slips out of {origin} into hiding."),
+    Action.SNEAK: _("{pawn} sneaks, unseen."),
+    Answer.NOTHING: _("{pawn} investigates {place}: no trace."),
+    Answer.TRACE: _("{pawn} investigates {place}: it is on {criminal}’s trail, but nobody is there."),
+    Answer.FOUND: _("{pawn} investigates {place} and finds {criminal}!"),
+    Action.FIGHT: _("{pawn} fights {criminal} in {place} and misses."),
     Action.PASS: _("{pawn} passes."),
     Action.END_PHASE: _("The police end their phase."),
     Action.APPEAR: _("{pawn} comes out of hiding in {place}."),
@@ -25,9 +40,12 @@ _PLAIN: dict[Action | FreeAction, Message] = {
     FreeAction.UNMARK: _("The police take away “?” marks."),
     FreeAction.CORRECT: _("Correction: {pawn} is in {place}, not in {origin}."),
     FreeAction.ADD_PLACE: _("{place} is added to the list of places."),
+}
+_SIGHTED = {
+    Action.HIDE: _("{pawn} slips out of {origin} into hiding, and is sighted in {places}."),
+    Action.SNEAK: _("{pawn} sneaks, and is sighted in {places}."),
     FreeAction.SIGHTING: _("Correction: on the last secret move, {pawn} was sighted in {places}."),
 }
-_STARTS_HIDDEN = _("{pawn} starts in hiding.")
 _ADDED_ROAD = {
     Colour.GREEN: _("A green road between {start} and {end} is added to the map."),
     Colour.BLUE: _("A blue road between {start} and {end} is added to the map."),
@@ -44,6 +62,7 @@ _WITH_NO_PAWN: dict[str, Message] = {
     Answer.NOTHING: _("The police investigate {place}: no trace."),
     Answer.TRACE: _("The police investigate {place}: it is on {criminal}’s trail, but nobody is there."),
     Answer.FOUND: _("The police investigate {place} and find {criminal}!"),
+    Action.FIGHT: _("The police fight {criminal} in {place} and miss."),
     Disclosure.INVESTIGATION: _("Both sides agreed to take back an investigation."),
     Disclosure.ROLL: _("Both sides agreed to take back a roll of the die."),
     Disclosure.STEP: _("Both sides agreed to take back a step."),
@@ -211,21 +230,11 @@ def victory(winner: Side) -> Words:
 
 
 def _kind(event: Event) -> Kind | None:
-    if event.do in (FreeAction.MARK, FreeAction.UNMARK, Action.END_PHASE) or (
-        event.do is Action.PASS and event.pawn not in pieces.CRIMINALS
-    ):
-        return None
     if event.sighted or event.retraced:
         return "sighting"
-    if isinstance(event.do, FreeAction):
-        return "note"
-    if event.do in pieces.SECRET_ACTIONS:
-        return "secret"
-    if event.answer:
-        return "found" if event.answer is Answer.FOUND else "trace" if event.answer is Answer.TRACE else "answer"
-    if event.do is Action.APPEAR:
-        return "found"
-    return "fight" if event.do is Action.FIGHT else "move"
+    if event.do in (*pieces.MARKING, Action.END_PHASE) or (event.do is Action.PASS and event.pawn in pieces.POLICE):
+        return None
+    return _KINDS.get(event.answer or event.do, "note")
 
 
 def comic_picture(event: Event) -> str:
@@ -238,48 +247,32 @@ def comic_picture(event: Event) -> str:
 
 
 def _template(event: Event) -> Message:
-    if event.pawn is None and (words := _WITH_NO_PAWN.get(event.answer or event.taken_back or "")):
-        return words
-    if event.pawn is None and event.do is Action.FIGHT:
-        if not event.hits:
-            return _("The police fight {criminal} in {place} and miss.")
-        return ngettext(
-            "The police fight {criminal} in {place}: {hits} wound.",
-            "The police fight {criminal} in {place}: {hits} wounds.",
-            event.hits,
-        )
-    if event.do is FreeAction.CONCEDE:
-        return _("The police concede.") if event.by is Side.POLICE else _("The criminals concede.")
-    if event.do is Action.HIDE and not event.origin:
-        return _("{pawn} starts in hiding, and is sighted in {places}.") if event.places else _STARTS_HIDDEN
-    if event.do is Action.HIDE:
-        if event.places:
-            return _("{pawn} slips out of {origin} into hiding, and is sighted in {places}.")
-        return _("{pawn} slips out of {origin} into hiding.")
-    if event.do is Action.SNEAK:
-        unseen = _("{pawn} sneaks.") if event.retraced else _("{pawn} sneaks, unseen.")
-        return _("{pawn} sneaks, and is sighted in {places}.") if event.places else unseen
-    if event.do is Action.INVESTIGATE:
-        return _answer(event)
-    if event.do is Action.FIGHT:
-        if not event.hits:
-            return _("{pawn} fights {criminal} in {place} and misses.")
+    if event.hits and event.pawn:
         return ngettext(
             "{pawn} fights {criminal} in {place}: {hits} wound.",
             "{pawn} fights {criminal} in {place}: {hits} wounds.",
             event.hits,
         )
+    if event.hits:
+        return ngettext(
+            "The police fight {criminal} in {place}: {hits} wound.",
+            "The police fight {criminal} in {place}: {hits} wounds.",
+            event.hits,
+        )
+    if event.pawn is None and (words := _WITH_NO_PAWN.get(event.answer or event.taken_back or event.do)):
+        return words
+    if event.do is FreeAction.CONCEDE:
+        return _("The police concede.") if event.by is Side.POLICE else _("The criminals concede.")
+    if event.do is Action.HIDE and not event.origin:
+        unseen = _("{pawn} starts in hiding.")
+        return _("{pawn} starts in hiding, and is sighted in {places}.") if event.places else unseen
+    if event.sighted:
+        return _SIGHTED[event.do]
+    if event.do is Action.SNEAK and event.retraced:
+        return _("{pawn} sneaks.")
     if event.road:
         return _ADDED_ROAD[event.road.colour]
-    return _TAKEN_BACK[event.taken_back] if event.taken_back else _PLAIN[event.do]
-
-
-def _answer(event: Event) -> Message:
-    if event.answer is Answer.NOTHING:
-        return _("{pawn} investigates {place}: no trace.")
-    if event.answer is Answer.TRACE:
-        return _("{pawn} investigates {place}: it is on {criminal}’s trail, but nobody is there.")
-    return _("{pawn} investigates {place} and finds {criminal}!")
+    return _TAKEN_BACK[event.taken_back] if event.taken_back else _PLAIN[event.answer or event.do]
 
 
 def hint_text(line: Line) -> Words:
