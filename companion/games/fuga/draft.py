@@ -67,7 +67,7 @@ class PlannedMove:
             raise Illegal(_("A route visits no place twice."))
         elif len(self.via) >= most:
             words = ngettext("A route passes at most {count} place.", "A route passes at most {count} places.", most)
-            raise Illegal(words.format(count=most))
+            raise Illegal(words)
         return replace(self, via=(*self.via, place))
 
 

@@ -18,48 +18,35 @@ from companion.games.fuga.rules.view import PoliceView
 
 def report(state: State, shown: Audience) -> dict[str, Any]:
     view = _view(state, shown)
-    deduced = (
-        {"possible": {str(pawn): found for pawn, found in possible(view).items()}}
-        if view.network and view.options.tracked
-        else {}
-    )
-    roads = {"secret_roads": [[*map(str, road)] for road in view.secret_roads]} if view.secret_roads else {}
-    return {
+    told: dict[str, Any] = {
         "round": view.round,
-        "phase": str(view.phase),
+        "phase": view.phase,
         "danger": view.danger,
-        "wounds": {str(pawn): count for pawn, count in view.wounds.items()},
-        "winner": view.winner and str(view.winner),
-        "hidden": [str(pawn) for pawn in view.hidden],
-        "pawns": {str(pawn): place or None for pawn, place in view.pawns.items()},
+        "wounds": dict(view.wounds),
+        "winner": view.winner,
+        "hidden": list(view.hidden),
+        "pawns": {pawn: place or None for pawn, place in view.pawns.items()},
         "trails": {
-            str(owner): [{**card._asdict(), "pawns": [str(pawn) for pawn in card.pawns]} for card in trail]
+            owner: [{**card._asdict(), "pawns": list(card.pawns)} for card in trail]
             for owner, trail in view.trails.items()
         },
-        "sightings": [
-            {"round": seen.round, "pawn": str(seen.pawn), "places": list(seen.places)} for seen in view.sightings
-        ],
-        **deduced,
-        **roads,
+        "sightings": [{"round": seen.round, "pawn": seen.pawn, "places": list(seen.places)} for seen in view.sightings],
     }
+    if view.network and view.options.tracked:
+        told["possible"] = possible(view)
+    if view.secret_roads:
+        told["secret_roads"] = [list(road) for road in view.secret_roads]
+    return told
 
 
 def describe(state: State, shown: Audience) -> Words:
     view = _view(state, shown)
-    rows: list[Words] = [
-        _("Round {round}, danger {danger}. {headline}").format(
-            round=view.round, danger=view.danger, headline=sentences.headline(view)
-        ),
-        sentences.outcome(view),
-        closing_notes(view) if view.over else "",
-    ]
+    words = _("Round {round}, danger {danger}. {headline}")
+    rows: list[Words] = [words.format(round=view.round, danger=view.danger, headline=sentences.headline(view))]
+    rows += [sentences.outcome(view), closing_notes(view) if view.over else ""]
     for pawn in CRIMINALS:
-        wounds = view.wounds[pawn]
-        rows.append(
-            ngettext("{pawn}: {where}, {count} wound", "{pawn}: {where}, {count} wounds", wounds).format(
-                pawn=pawn_name(pawn), where=_where(view, pawn), count=wounds
-            )
-        )
+        words = ngettext("{pawn}: {where}, {count} wound", "{pawn}: {where}, {count} wounds", view.wounds[pawn])
+        rows.append(words.format(pawn=pawn_name(pawn), where=_where(view, pawn)))
         if view.trails[pawn]:
             rows.append(joined([" ", _("Trail: {cards}").format(cards=" → ".join(map(_card, view.trails[pawn])))]))
     rows.append("; ".join(f"{pawn_name(pawn)}: {view.pawns[pawn]}" for pawn in POLICE if pawn in view.pawns))

@@ -76,7 +76,7 @@ def check(board: Board) -> None:
 
 
 def save(board: Board) -> Board:
-    """Keeps a map, in place of its tracing and of its older self."""
+    """Saves a map over its earlier version, and deletes its tracing."""
     _write(saved := replace(board, id=board.id or new_id()))
     drop_tracing(saved.id)
     return saved

@@ -73,8 +73,7 @@ class FugaMatch(Match[State, FugaView]):
                 wrong, waited = 0, 0
         if 0 <= waited < seating.delay(wrong):
             left = math.ceil(seating.delay(wrong) - waited)
-            words = ngettext("Try again in {count} second.", "Try again in {count} seconds.", left)
-            raise Illegal(words.format(count=left))
+            raise Illegal(ngettext("Try again in {count} second.", "Try again in {count} seconds.", left))
         if not seating.opens(self.seal, pin):
             self._record.note(wrong_pins=[wrong + 1, int(time.time())])
             raise Illegal(_("That is not the PIN."))

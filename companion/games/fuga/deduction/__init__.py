@@ -6,12 +6,19 @@ that is still undecided at the end is kept.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from companion.games.fuga.deduction.clues import Candidates, Clues, Transition, fitting_clues, members, narrow, narrowed
 from companion.games.fuga.rules.pieces import Pawn
 from companion.games.fuga.rules.view import PoliceView
 
 Solution = list[Candidates]
+
+# Older moves hardly ever matter, and leaving them out keeps the cost flat however long the record is.
+MOVES = 40
+# Work is counted, not timed, so that every machine gives the same answer.
+WORK = 2_500
+DEAD_ENDS = 8
 
 
 def next_frames(step: Transition, now: Candidates, allowed: Candidates, preferred: int) -> Iterator[Candidates]:
@@ -85,13 +92,6 @@ def _reached(steps: Sequence[Transition], solution: Solution, moves: set[int], p
     return free
 
 
-# Older moves hardly ever matter, and leaving them out keeps the cost flat however long the record is.
-MOVES = 40
-# Work is counted, not timed, so that every machine gives the same answer.
-WORK = 2_500
-DEAD_ENDS = 8
-
-
 def possible(view: PoliceView, work: int = WORK) -> dict[Pawn, list[str]]:
     """Each hidden criminal's possible places, sorted. Raises Illegal without a map."""
     moves = MOVES
@@ -121,12 +121,10 @@ class Solver:
         self.contradicted = False  # no solution at all fits the clues
 
     def last_frame(self) -> Candidates:
-        try:
+        with suppress(_OutOfWork):
             for card in self.open:
                 while not self.contradicted and self.open[card] and self.frames[-1][card].bit_count() > 1:
                     self._settle(card)
-        except _OutOfWork:
-            pass
         return self.frames[-1]
 
     def _settle(self, card: int) -> None:
@@ -163,9 +161,9 @@ class Solver:
             if not all(map(int.__and__, earlier, frame)):
                 break
             fitting += 1
-        solution = self._extend(frames, self.solution[: max(fitting - 2, 1)], DEAD_ENDS)
+        solution = self._extend(frames, self.solution[: max(fitting - 2, 1)])
         if not solution and fitting > 3:
-            solution = self._extend(frames, [()], DEAD_ENDS)
+            solution = self._extend(frames, [()])
         if not solution:
             self.failures[self.furthest] += 1
         return solution
@@ -185,8 +183,8 @@ class Solver:
                 yield self._with(frames, time, card, 1 << place)
 
     def _with(self, frames: list[Candidates], time: int, card: int, places: int) -> list[Candidates] | None:
-        frames = list(frames)
-        frames[time] = _limited(frames[time], card, places)
+        frames, frame = list(frames), frames[time]
+        frames[time] = (*frame[:card], frame[card] & places, *frame[card + 1 :])
         failed, work = narrow(self.steps, frames, (time - 1, time))
         self._spend(work)
         if failed is None:
@@ -195,19 +193,18 @@ class Solver:
         self.failures[failed + 1] += 1
         return None
 
-    def _extend(self, frames: list[Candidates], beginning: Solution, dead_ends: int) -> Solution | None:
-        """Carries a solution on to the last frame, giving up after so many `dead_ends`."""
-        solution = list(beginning)
+    def _extend(self, frames: list[Candidates], beginning: Solution) -> Solution | None:
+        """Carries a solution on to the last frame, giving up after so many dead ends."""
+        solution, dead_ends = list(beginning), DEAD_ENDS
         self.furthest = len(solution) - 1
         ways: list[Iterator[Candidates]] = []
         while len(solution) < len(frames):
             self._spend(1)
-            step = self.steps[len(solution) - 1]
-            preferred = (
-                self.solution[len(solution)][step.arrival] if step.passage and len(solution) < len(self.solution) else 0
-            )
-            ways.append(next_frames(step, solution[-1], frames[len(solution)], preferred))
-            self.furthest = max(self.furthest, len(solution) - 1)
+            time = len(solution)
+            step = self.steps[time - 1]
+            preferred = self.solution[time][step.arrival] if step.passage and time < len(self.solution) else 0
+            ways.append(next_frames(step, solution[-1], frames[time], preferred))
+            self.furthest = max(self.furthest, time - 1)
             while (frame := next(ways[-1], None)) is None:
                 ways.pop()
                 solution.pop()
@@ -221,7 +218,3 @@ class Solver:
         self.work_left -= work
         if self.work_left < 0:
             raise _OutOfWork
-
-
-def _limited(frame: Candidates, card: int, places: int) -> Candidates:
-    return (*frame[:card], frame[card] & places, *frame[card + 1 :])

@@ -60,7 +60,7 @@ class NumberedMap:
 
 
 class Passage:
-    """The routes that cause exactly the `seen` sightings past these police. They lead back as well as forth."""
+    """The routes that cause exactly the `seen` sightings past these police. Each works in both directions."""
 
     def __init__(self, grid: NumberedMap, police: int, seen: int) -> None:
         self.grid = grid

@@ -66,8 +66,9 @@ def _lost(view: PoliceView, criminal: Pawn, hunts: list[_Hunt]) -> TurningPoint 
     if not missed:
         return None
     hunt = min(missed, key=lambda each: (not _in_reach(view, each, each.pawns[criminal]), len(each.suspected)))
-    place, names = hunt.pawns[criminal], {"criminal": pawn_name(criminal), "round": hunt.round}
+    place = hunt.pawns[criminal]
     lost = _("The trail of {criminal} was lost in round {round}. Places left to search: {count}.")
+    lost = lost.format(criminal=pawn_name(criminal), round=hunt.round, count=len(hunt.suspected))
     officer = next(iter(_in_reach(view, hunt, place)), None)
     better: tuple[str, ...] = ()
     if officer is None:
@@ -75,12 +76,7 @@ def _lost(view: PoliceView, criminal: Pawn, hunts: list[_Hunt]) -> TurningPoint 
     else:
         better = () if hunt.pawns[officer] == place else view.route_between(hunt.pawns[officer], place)
         advice = _("{officer} would have kept it by investigating {place}.")
-    words = joined(
-        [
-            lost.format(**names, count=len(hunt.suspected)),
-            advice.format(officer=pawn_name(officer or criminal), place=place),
-        ]
-    )
+    words = joined([lost, advice.format(officer=pawn_name(officer or criminal), place=place)])
     return TurningPoint(hunt.round, criminal, hunt.suspected, better, words)
 
 
@@ -93,13 +89,11 @@ def _picked_up(view: PoliceView, criminal: Pawn, hunts: list[_Hunt]) -> TurningP
     hunters = {end: len(_in_reach(view, hunt, end)) for end in (place, *legal.within_one_move(view, start))}
     safest = min(hunters, key=hunters.__getitem__)
     words = _("The police picked up the trail of {criminal} in round {round}. Police in reach of {place}: {count}.")
-    advice = _("{other} was safer, with {fewer}.") if safest != place else _("No other place was safer by then.")
-    told = joined(
-        [
-            words.format(criminal=pawn_name(criminal), round=hunt.round, place=place, count=hunters[place]),
-            advice.format(other=safest, fewer=hunters[safest]),
-        ]
-    )
-    return TurningPoint(
-        hunt.round, criminal, hunt.suspected, view.route_between(start, safest) * (safest != place), told
-    )
+    words = words.format(criminal=pawn_name(criminal), round=hunt.round, place=place, count=hunters[place])
+    better: tuple[str, ...] = ()
+    if safest == place:
+        advice = _("No other place was safer by then.")
+    else:
+        better = view.route_between(start, safest)
+        advice = _("{other} was safer, with {fewer}.").format(other=safest, fewer=hunters[safest])
+    return TurningPoint(hunt.round, criminal, hunt.suspected, better, joined([words, advice]))

@@ -40,7 +40,7 @@ _BOARDS = ("My board", "Il mio tabellone", "Mein Brett")
 
 
 def count_places(count: int) -> Words:
-    return ngettext("{count} place", "{count} places", count).format(count=count)
+    return ngettext("{count} place", "{count} places", count)
 
 
 def stand_in(number: int) -> str:

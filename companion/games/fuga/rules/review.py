@@ -34,9 +34,8 @@ def legs_of(view: PoliceView) -> list[Leg]:
         secret = event.do in SECRET_ACTIONS
         if event.do is FreeAction.SIGHTING:
             index = max(index for index, leg in enumerate(legs) if leg.pawn is event.pawn)
-            legs[index] = legs[index]._replace(
-                places=next(secret_routes), sightings=legs[index].sightings + event.places
-            )
+            sightings = legs[index].sightings + event.places
+            legs[index] = legs[index]._replace(places=next(secret_routes), sightings=sightings)
         elif event.pawn and (secret or event.do in (Action.MOVE, FreeAction.CORRECT)):
             path = next(secret_routes) if secret else (pawns[event.pawn], str(event.place))
             pawns = {**pawns, event.pawn: path[-1]}
@@ -79,9 +78,7 @@ def closing_notes(view: PoliceView) -> Words:
         if not call.roads:
             words = _("Closest call: in round {round}, {officer} stood in {place}, where {criminal} was hiding.")
         officer, criminal = pawn_name(call.officer), pawn_name(call.criminal)
-        found.append(
-            words.format(round=call.round, officer=officer, criminal=criminal, count=call.roads, place=call.place)
-        )
+        found.append(words.format(round=call.round, officer=officer, criminal=criminal, place=call.place))
     for start, end, colour in view.secret_roads:
         words = _("The criminals took a road that the map lacks: {start} – {end} ({colour}).")
         found.append(words.format(start=start, end=end, colour=COLOUR_NAMES[colour]))
@@ -144,32 +141,22 @@ def tally(view: PoliceView) -> list[tuple[Words, int]]:
 
 def achievements(view: PoliceView) -> list[Achievement]:
     """Each is one pawn's, and tells no secret."""
-    return list(filter(None, (_longest_hidden(view), _most_finds(view), _most_hits(view))))
-
-
-def _longest_hidden(view: PoliceView) -> Achievement | None:
-    runs, longest, who = Counter[Pawn](), 1, None
-    for event in view.history:
-        if event.pawn and event.do in SECRET_ACTIONS:
-            runs[event.pawn] = 1 + runs[event.pawn] * (event.do is Action.SNEAK)
-            if runs[event.pawn] > longest:
-                longest, who = runs[event.pawn], event.pawn
-    why = _("{count} secret moves in a row").format(count=longest)
-    return Achievement(_("Longest in the shadows"), who, why) if who else None
-
-
-def _most_finds(view: PoliceView) -> Achievement | None:
-    finds = Counter(event.pawn for event in view.history if event.pawn and event.answer in (Answer.TRACE, Answer.FOUND))
+    found, runs, longest, who = [], Counter[Pawn](), 1, None
+    acts = [(event.pawn, event) for event in view.history if event.pawn]
+    for pawn, event in acts:
+        if event.do in SECRET_ACTIONS:
+            runs[pawn] = 1 + runs[pawn] * (event.do is Action.SNEAK)
+            if runs[pawn] > longest:
+                longest, who = runs[pawn], pawn
+    if who:
+        why = _("{count} secret moves in a row").format(count=longest)
+        found.append(Achievement(_("Longest in the shadows"), who, why))
+    finds = Counter(pawn for pawn, event in acts if event.answer in (Answer.TRACE, Answer.FOUND))
     for pawn, count in finds.most_common(1):
         why = ngettext("{count} search that found something", "{count} searches that found something", count)
-        return Achievement(_("The keenest nose"), pawn, why.format(count=count))
-    return None
-
-
-def _most_hits(view: PoliceView) -> Achievement | None:
-    fights = (event for event in view.history if event.do is Action.FIGHT and event.hits)
-    best = max(fights, key=lambda event: event.hits, default=None)
-    if best is None or best.pawn is None:
-        return None
-    why = ngettext("{count} hit in round {round}", "{count} hits in round {round}", best.hits)
-    return Achievement(_("The hardest blow"), best.pawn, why.format(count=best.hits, round=best.round))
+        found.append(Achievement(_("The keenest nose"), pawn, why))
+    best = max(view.history, key=lambda event: event.hits, default=None)
+    if best and best.pawn and best.hits:
+        why = ngettext("{count} hit in round {round}", "{count} hits in round {round}", best.hits)
+        found.append(Achievement(_("The hardest blow"), best.pawn, why.format(round=best.round)))
+    return found
