@@ -1,5 +1,5 @@
 from companion.games.fuga.deduction.debrief import turning_points
-from companion.games.fuga.rules import review, sentences
+from companion.games.fuga.rules import lines, review, sentences
 from companion.games.fuga.rules.review import RoundSummary
 from companion.games.fuga.rules.state import police_view
 from tests.fuga.helpers import begin, play
@@ -61,3 +61,12 @@ def test_the_debrief_shows_a_criminal_the_safer_place():
     state = play(state, "move morrigan Cove; investigate morrigan", CONCEDE)
     (point,) = turning_points(police_view(state))
     assert point.better == ("Abbey", "Hill") and "reach of Cove: 1. Hill was safer, with 0." in str(point.words)
+
+
+def test_the_debrief_counts_a_correction_whenever_it_was_entered():
+    state = begin(start={"diabolik": "S1", "ginko": "Abbey"}, extra={"computer": {"criminals": "greedy"}})
+    steps = ["hide diabolik Bridge", "pass eva", "end", CONCEDE]
+    for index in range(3):
+        over = play(state, *steps[:index], lines.correct("ginko", "Cove"), *steps[index:])
+        (point,) = turning_points(police_view(over))
+        assert (point.round, point.suspected, point.better) == (1, ["Bridge"], ("Cove", "Bridge"))

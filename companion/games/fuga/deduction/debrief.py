@@ -1,15 +1,16 @@
 """What decided a finished game against the computer: where a trail was lost or picked up, and the better move."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from companion.core.messages import Words, _, joined
 from companion.games.fuga.deduction import possible
 from companion.games.fuga.rules import legal
 from companion.games.fuga.rules.naming import pawn_name
-from companion.games.fuga.rules.pieces import CRIMINALS, POLICE, Answer, Event, Pawn, Side
-from companion.games.fuga.rules.review import legs_of
+from companion.games.fuga.rules.pieces import CRIMINALS, POLICE, Action, Answer, Event, Pawn, Side
+from companion.games.fuga.rules.review import legs_of, positions
 from companion.games.fuga.rules.view import Chain, PoliceView
 
 
@@ -27,7 +28,7 @@ class _Hunt(NamedTuple):
     """One police phase, for one hidden criminal."""
 
     round: int
-    pawns: dict[Pawn, str]
+    pawns: Mapping[Pawn, str]
     suspected: list[str]
     found: bool
 
@@ -40,18 +41,16 @@ def turning_points(view: PoliceView) -> list[TurningPoint]:
 
 
 def _hunts(view: PoliceView, criminal: Pawn) -> Iterator[_Hunt]:
-    legs = {leg.round: leg for leg in legs_of(view) if leg.pawn in CRIMINALS}
     finds = {event.round for event in view.history if event.answer is Answer.FOUND and criminal in event.criminals}
     history: Chain[Event] = Chain()
-    hidden, done = False, 0
-    for event in view.history:
-        if event.pawn in POLICE and event.round > done and event.round in legs:
+    done = 0
+    for before, (event, _pawns, _hidden) in pairwise(positions(view)):
+        history = history.then(before.event)
+        if event.pawn in POLICE and isinstance(event.do, Action) and event.round > done:
             done = event.round
-            if hidden:
+            if criminal in before.hidden:
                 suspected = possible(replace(view, history=history, hidden=(criminal,)))[criminal]
-                yield _Hunt(done, dict(legs[done].pawns), suspected, done in finds)
-        history = history.then(event)
-        hidden = criminal in event.hidden if event.trails else hidden
+                yield _Hunt(done, before.pawns, suspected, done in finds)
 
 
 def _in_reach(view: PoliceView, hunt: _Hunt, place: str) -> list[Pawn]:

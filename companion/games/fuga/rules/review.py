@@ -1,15 +1,17 @@
 """A finished game: the true routes, a summary of each round, how close the police came, and the achievements."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import NamedTuple
 
 from companion.core.errors import Illegal
 from companion.core.messages import Words, _, joined, ngettext
 from companion.games.fuga.rules.naming import COLOUR_NAMES, SIDE_NAMES, STRENGTH_NAMES, pawn_name, player_name
-from companion.games.fuga.rules.pieces import POLICE, SECRET_ACTIONS, Action, Answer, FreeAction, Pawn, Side
+from companion.games.fuga.rules.pieces import POLICE, SECRET_ACTIONS, Action, Answer, Event, FreeAction, Pawn, Side
 from companion.games.fuga.rules.view import PoliceView
+
+_JOURNEYS = (*SECRET_ACTIONS, Action.MOVE, FreeAction.CORRECT)
 
 
 class Leg(NamedTuple):
@@ -36,12 +38,28 @@ def legs_of(view: PoliceView) -> list[Leg]:
             index = max(index for index, leg in enumerate(legs) if leg.pawn is event.pawn)
             sightings = legs[index].sightings + event.places
             legs[index] = legs[index]._replace(places=next(secret_routes), sightings=sightings)
-        elif event.pawn and (secret or event.do in (Action.MOVE, FreeAction.CORRECT)):
+        elif event.pawn and event.do in _JOURNEYS:
             path = next(secret_routes) if secret else (pawns[event.pawn], str(event.place))
             pawns = {**pawns, event.pawn: path[-1]}
             places = path if secret else view.route_between(*path)
             legs.append(Leg(event.round, event.pawn, places, secret, event.places, pawns))
     return legs
+
+
+class Position(NamedTuple):
+    """Where everybody truly stood after an event."""
+
+    event: Event
+    pawns: Mapping[Pawn, str]
+    hidden: list[Pawn]
+
+
+def positions(view: PoliceView) -> Iterator[Position]:
+    legs, pawns, hidden = iter(legs_of(view)), view.setup.start, list[Pawn]()
+    for event in view.history:
+        pawns = next(legs).pawns if event.do in _JOURNEYS else pawns
+        hidden = event.hidden if event.trails else hidden
+        yield Position(event, pawns, hidden)
 
 
 class CloseCall(NamedTuple):
@@ -54,11 +72,8 @@ class CloseCall(NamedTuple):
 
 def closest_call(view: PoliceView) -> CloseCall | None:
     """The nearest that police stood to a hidden criminal at the end of their phase; of equals, the latest."""
-    legs, pawns, hidden, calls = iter(legs_of(view)), view.setup.start, list[Pawn](), list[CloseCall]()
-    for event in view.history if view.options.tracked else ():
-        if event.pawn and event.do in (*SECRET_ACTIONS, Action.MOVE, FreeAction.CORRECT):
-            pawns = next(legs).pawns
-        hidden = event.hidden if event.trails else hidden
+    calls = []
+    for event, pawns, hidden in positions(view) if view.options.tracked else ():
         for criminal, place in ((each, pawns[each]) for each in hidden if event.new_round):
             roads = view.network.distances(place) if view.network else {place: 0}
             near = (officer for officer in POLICE if pawns[officer] in roads)
