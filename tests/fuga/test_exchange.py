@@ -7,8 +7,9 @@ import pytest
 
 from companion.core.errors import Refusal
 from companion.games.fuga.match import FugaMatch
+from companion.games.fuga.rules import lines
 from companion.games.fuga.rules.options import Options, PoliceTurns, RuleSet, Tracking
-from companion.games.fuga.rules.pieces import PAWNS, Side, Strength
+from companion.games.fuga.rules.pieces import PAWNS, Colour, Road, Side, Strength
 from companion.games.fuga.seats import NEW_DEVICE, TABLET, Gesture, Input
 from companion.match.seats import TABLE, Choose, Redo, Undo
 from tests.fuga.town import NAMES, header
@@ -57,3 +58,21 @@ def test_what_is_offered_is_never_refused_and_no_draft_reaches_another_seat(home
         ) and after.game.computer_waits == seen.game.computer_waits:
             assert others == [match.view(each.seat) for each in others]
     assert len(match.view(TABLE).game.public.history) > 20
+
+
+@pytest.mark.parametrize(
+    ("board", "taps"),
+    [
+        ({}, ["correct", "secret-road", "Quay", "Abbey"]),
+        ({}, ["correct", "add-road", "Quay"]),
+        ({"board": NAMES}, ["Inn", "via", "Quay"]),
+    ],
+)
+def test_no_draft_keeps_a_place_that_was_taken_back(board, taps):
+    match = FugaMatch.unsaved(header(**board))
+    submit(match, Side.POLICE, lines.add_place("Quay", (0.5, 0.5), Road("Quay", "Pier", Colour.BLUE)))
+    for tap in taps:
+        submit(match, Side.CRIMINALS, Input(TABLET, Gesture.PLACE if tap.istitle() else Gesture.KEY, tap))
+    assert "Quay" in repr(match.view(Side.CRIMINALS).draft)
+    submit(match, Side.POLICE, Undo())
+    assert "Quay" not in repr(match.view(Side.CRIMINALS).exchange)

@@ -1,6 +1,6 @@
 """A seat's half-made moves: the criminals' plans, which all of its devices share, and what is selected on each."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -113,6 +113,16 @@ class Draft:
         if (ways := plan.ways(secrets)) and plan.via not in ways:
             return replace(plan, via=ways[0])
         return plan if plan.route(secrets) else replace(plan, via=())
+
+    def without(self, lost: Set[str]) -> "Draft":
+        """Drops whatever names one of these places, which have been taken back."""
+        kept = {device: each for device, each in self.selections.items() if lost.isdisjoint((each.place, *each.erased))}
+        return replace(
+            self,
+            selections=dict.fromkeys(self.selections, Selection()) | kept,
+            plans={pawn: plan for pawn, plan in self.plans.items() if lost.isdisjoint(plan.via)},
+            roads=tuple(road for road in self.roads if lost.isdisjoint(road[:2])),
+        )
 
     def after(self, before: FugaView, view: FugaView, undone: Sequence[Event]) -> "Draft":
         """What is left once the game has gone on. `undone` are the events that were undone or redone."""

@@ -137,7 +137,8 @@ class FugaMatch(Match[State, FugaView]):
         if (view.public, view.secrets) != (before.public, before.secrets):
             undone, played = _difference(before, view)
             redone = (self._record.timeline.last or {}).get("do") == "redo"
-            draft = draft.after(before, view, played if redone else undone)
+            lost = set(before.public.names.values()) - set(view.public.names.values())
+            draft = draft.without(lost).after(before, view, played if redone else undone)
         hint = view.hint.lines if view.hint and view.hint != before.hint else ()
         return draft.with_hint(view, hint[0]) if hint else draft
 
