@@ -65,15 +65,15 @@ def usb(monkeypatch):
 
 
 def test_it_asks_for_permission_once_for_each_plugging_in_and_then_reads(usb):
-    ports, usb.allowed = system_ports(), False
+    usb.allowed = False
     for number in (2, 2, 3):
         usb.devices.clear()
         usb.plug(number, *CH340)
         with pytest.raises(PortProblem, match="Allow this app"):
-            ports.open("USB 1A86:7523")
+            system_ports().open("USB 1A86:7523")  # as the link does at each retry
     assert len(usb.asked) == 2
     usb.allowed = True
-    port = ports.open("USB 1A86:7523")
+    port = system_ports().open("USB 1A86:7523")
     assert [port.read(), port.read()] == [b"abc", b""]
     assert usb.driver.USB_READ_TIMEOUT_MILLIS < 1000
     with pytest.raises(OSError):

@@ -9,13 +9,14 @@ from usbserial4a import serial4a
 from usbserial4a.cdcacmserial4a import CdcAcmSerial
 
 from companion.core.messages import _
-from companion.devices.dock.ports import READ_SECONDS, Port, PortInfo, PortProblem, absent, unusable
+from companion.devices.dock.ports import READ_SECONDS, Port, PortInfo, PortProblem, SerialPorts, absent, unusable
 from companion.devices.dock.protocol import BAUD
 
 # The drivers otherwise wait five seconds for each transfer, whatever the port's timeout. FTDI's takes a timeout for
 # an error, but that chip sends its status every 16 ms.
 _TRANSFER_MS = 200
 _CDC_DATA = 10  # the class of a USB interface
+_asked: set[str] = set()  # the devices for which Android's question has been shown
 
 
 def _plugged() -> dict[PortInfo, Any]:
@@ -29,38 +30,29 @@ def _plugged() -> dict[PortInfo, Any]:
     return found
 
 
-def _device(name: str) -> Any:
-    if (device := next((each for port, each in _plugged().items() if port.name == name), None)) is None:
-        raise absent(name)
-    return device
-
-
 def _driver(device: Any) -> Any:
     """usbserial4a goes by the maker alone, and would take a CH9102, which is a CDC device, for a CH340."""
     classes = (device.getInterface(index).getInterfaceClass() for index in range(device.getInterfaceCount()))
     return CdcAcmSerial if _CDC_DATA in classes else serial4a.get_serial_port
 
 
-class AndroidPorts:
-    def __init__(self) -> None:
-        self._asked: set[str] = set()
-
+class AndroidPorts(SerialPorts):
     def list(self) -> list[PortInfo]:
         return [*_plugged()]
 
     def open(self, name: str) -> Port:
-        device = _device(name)
+        if (device := next((each for port, each in _plugged().items() if port.name == name), None)) is None:
+            raise absent(name)
         number = device.getDeviceName()
         # Without permission the driver would show Android's question at every attempt, and return a closed port.
         if not usb.has_usb_permission(device):
-            if number not in self._asked:
-                self._asked.add(number)
+            if number not in _asked:
+                _asked.add(number)
                 usb.request_usb_permission(device)
             raise PortProblem(_("Allow this app to use the dock. If Android does not ask, plug the dock in again."))
         try:
-            with _as_os_errors():
-                port = _driver(device)(number, BAUD, 8, "N", 1, timeout=READ_SECONDS)
-        except OSError as error:
+            port = _driver(device)(number, BAUD, 8, "N", 1, timeout=READ_SECONDS)
+        except Exception as error:  # Java's or the driver's
             raise unusable(name, error) from None
         port.USB_READ_TIMEOUT_MILLIS = _TRANSFER_MS
         return _AndroidPort(port)
@@ -74,10 +66,7 @@ def _as_os_errors() -> Iterator[None]:
         raise OSError(str(error)) from error
 
 
-class _AndroidPort:
-    def __init__(self, port: Any) -> None:
-        self._port = port
-
+class _AndroidPort(Port):
     def read(self) -> bytes:
         with _as_os_errors():
             waiting = self._port.in_waiting  # this is what makes the transfer

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from companion.core.errors import Refusal
 from companion.devices.dock.link import likely_ports, no_dock
-from companion.devices.dock.ports import Ports
+from companion.devices.dock.ports import SerialPorts
 
 
 def firmware_folder() -> Path:
@@ -39,7 +39,7 @@ _MOST_SECONDS = 90
 _PB_SIGNATURE = re.compile("1e ?95 ?16", re.IGNORECASE)
 
 
-def choose_port(ports: Ports) -> str:
+def choose_port(ports: SerialPorts) -> str:
     """A blank Nano cannot greet us, and flashing the wrong board would wipe it, so this never picks among several."""
     names = likely_ports(ports)
     if len(names) > 1:
@@ -49,7 +49,7 @@ def choose_port(ports: Ports) -> str:
     return names[0]
 
 
-def flash(port: str, ports: Ports, say: Callable[[str], None], rates: tuple[int, ...] = BAUD_RATES) -> int:
+def flash(port: str, ports: SerialPorts, say: Callable[[str], None], rates: tuple[int, ...]) -> int:
     """Writes and verifies the image. Returns the baud rate that worked."""
     avrdude = shutil.which("avrdude")
     if avrdude is None:

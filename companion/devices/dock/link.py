@@ -13,22 +13,16 @@ from companion.core.messages import Words, _
 from companion.devices.android import on_android
 from companion.devices.dock import protocol
 from companion.devices.dock.events import Event, Interpreter, Missed
-from companion.devices.dock.ports import Port, PortProblem, Ports, SerialPorts
+from companion.devices.dock.ports import Port, PortProblem, SerialPorts
 from companion.devices.dock.protocol import Knock, Readings, Sensed, Session, frame
 from companion.devices.dock.sensors import Beam, Thresholds
 
 MOST_WAITING = 1000
 PROBE_SECONDS = 0.08
-
-
-@dataclass(frozen=True)
-class Timeouts:
-    """How long the link waits, in seconds."""
-
-    greeting: float = 4.0  # opening the port resets a Nano, and its bootloader takes up to two
-    silence: float = 2.0  # on Android, a missing heartbeat is the only sign of an unplugged cable
-    retry: float = 0.5
-    stranger: float = 20.0  # before a port with other firmware is tried again, as each try resets that board
+GREETING_SECONDS = 4.0  # opening the port resets a Nano, and its bootloader takes up to two
+SILENT_SECONDS = 2.0  # on Android, a missing heartbeat is the only sign of an unplugged cable
+RETRY_SECONDS = 0.5
+STRANGER_SECONDS = 20.0  # before a port with other firmware is tried again, as each try resets that board
 
 
 @dataclass(frozen=True)
@@ -41,19 +35,11 @@ class Status:
 class Link:
     """Any thread may read its attributes and call `take`."""
 
-    def __init__(
-        self,
-        port: str | None = None,
-        thresholds: Thresholds | None = None,
-        ports: Ports | None = None,
-        timeouts: Timeouts | None = None,
-    ) -> None:
+    def __init__(self, port: str | None = None, thresholds: Thresholds | None = None) -> None:
         self.status = Status("searching")
         self.probing = False  # set it to be sent live readings and knocks
         self.knocks: deque[tuple[int, Knock]] = deque(maxlen=MOST_WAITING)
         self._wanted = port
-        self._ports = ports
-        self._timeouts = timeouts or Timeouts()
         self._session = Session(secrets.randbits(16), thresholds or Thresholds())
         self._interpreter = Interpreter(self._session.thresholds)
         self._strangers: dict[str, tuple[float, PortProblem]] = {}
@@ -103,15 +89,15 @@ class Link:
     def _run(self) -> None:
         while not self._stopping.is_set():
             try:
-                self._search(self._ports or system_ports())
+                self._search(system_ports())
             except PortProblem as problem:
                 self.status = Status("trouble", advice=problem.reason)
             except Exception:  # whatever a driver raises, the thread must live to try again
                 logging.getLogger("companion").exception("The dock's link failed.")
                 self.status = Status("trouble", advice=_("The link to the dock failed. The app keeps trying."))
-            self._stopping.wait(self._timeouts.retry)
+            self._stopping.wait(RETRY_SECONDS)
 
-    def _search(self, ports: Ports) -> None:
+    def _search(self, ports: SerialPorts) -> None:
         """Returns after a dock was found and lost again. Raises PortProblem if none was found."""
         problem = no_dock()
         names = [self._wanted] if self._wanted else likely_ports(ports)
@@ -141,7 +127,7 @@ class Link:
         self.status = Status("searching")
 
     def _greet(self, name: str, port: Port) -> None:
-        deadline = time.monotonic() + self._timeouts.greeting
+        deadline = time.monotonic() + GREETING_SECONDS
         while self._session.greeting is None and time.monotonic() < deadline and not self._stopping.is_set():
             self._exchange(port)
         if self._session.understood or self._stopping.is_set():
@@ -153,7 +139,7 @@ class Link:
         problem = PortProblem(reason.format(port=name, command="companion dock flash"))
         # The owner's own choice of port can only be the dock, so it is asked again at once.
         if not self._wanted:
-            self._strangers[name] = (time.monotonic() + self._timeouts.stranger, problem)
+            self._strangers[name] = (time.monotonic() + STRANGER_SECONDS, problem)
         raise problem
 
     def _follow(self, name: str, port: Port) -> None:
@@ -165,7 +151,7 @@ class Link:
                 heard, heard_at = self._session.heard, now
                 if self._session.started and self.status.state != "connected":
                     self.status = Status("connected", name)
-            elif now - heard_at > self._timeouts.silence:
+            elif now - heard_at > SILENT_SECONDS:
                 return
             if self.probing and now - probed_at > PROBE_SECONDS:
                 port.write(frame(protocol.PROBE))
@@ -189,7 +175,7 @@ class Link:
                 self._news.notify_all()
 
 
-def system_ports() -> Ports:
+def system_ports() -> SerialPorts:
     if on_android():
         from companion.devices.dock.android import AndroidPorts
 
@@ -197,7 +183,7 @@ def system_ports() -> Ports:
     return SerialPorts()
 
 
-def likely_ports(ports: Ports) -> list[str]:
+def likely_ports(ports: SerialPorts) -> list[str]:
     try:
         return [port.name for port in ports.list() if port.may_be_dock]
     except OSError:  # a device was unplugged while the list was being made

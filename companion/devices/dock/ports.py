@@ -4,7 +4,6 @@ import contextlib
 import errno
 import sys
 from dataclasses import dataclass
-from typing import Protocol
 
 import serial
 
@@ -41,22 +40,26 @@ class PortInfo:
         return self.vendor in _ARDUINO_VENDORS or self.product in _NANO_PRODUCTS.get(self.vendor or 0, ())
 
 
-class Port(Protocol):
+class Port:
     """Reading and writing raise OSError once the port is gone, where the system notices that."""
+
+    def __init__(self, port: serial.Serial) -> None:
+        self._port = port
 
     def read(self) -> bytes:
         """What has arrived, after waiting briefly if nothing has."""
+        data = self._port.read(1)
+        # A socket only says whether something waits, not how much.
+        while data and len(data) < _MOST_READ and (waiting := self._port.in_waiting):
+            data += self._port.read(min(waiting, _MOST_READ))
+        return data
 
-    def write(self, data: bytes) -> None: ...
+    def write(self, data: bytes) -> None:
+        self._port.write(data)
 
-    def close(self) -> None: ...
-
-
-class Ports(Protocol):
-    def list(self) -> list[PortInfo]: ...
-
-    def open(self, name: str) -> Port:
-        """Raises PortProblem."""
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            self._port.close()
 
 
 def absent(name: str) -> PortProblem:
@@ -64,36 +67,26 @@ def absent(name: str) -> PortProblem:
 
 
 def unusable(name: str, cause: object) -> PortProblem:
-    return PortProblem(
-        _("{port} cannot be opened ({cause}). Check its name, or unplug the dock and plug it in again.").format(
-            port=name, cause=cause
-        )
-    )
+    words = _("{port} cannot be opened ({cause}). Check its name, or unplug the dock and plug it in again.")
+    return PortProblem(words.format(port=name, cause=cause))
 
 
 def explain(name: str, error: Exception) -> PortProblem:
     code = error.errno if isinstance(error, OSError) else None
     # Windows' error 31 comes as a PermissionError too. Its text is in the user's language.
     if str(error).endswith(", 31)"):
-        return PortProblem(
-            _(
-                "The driver of {port} does not work with this board, as happens with copies of the CH340 chip. "
-                "Install version 3.5 of the CH340 driver, from 2019, and choose it in the Device Manager."
-            ).format(port=name)
+        words = _(
+            "The driver of {port} does not work with this board, as happens with copies of the CH340 chip. "
+            "Install version 3.5 of the CH340 driver, from 2019, and choose it in the Device Manager."
         )
+        return PortProblem(words.format(port=name))
     # On Windows pyserial only quotes the system's error, and "access denied" there means that the port is taken.
     if code in (errno.EBUSY, errno.EAGAIN) or (sys.platform == "win32" and "PermissionError" in str(error)):
-        return PortProblem(
-            _("{port} is busy. Close the program that uses it: a serial monitor, or another copy of this app.").format(
-                port=name
-            )
-        )
+        words = _("{port} is busy. Close the program that uses it: a serial monitor, or another copy of this app.")
+        return PortProblem(words.format(port=name))
     if code in (errno.EACCES, errno.EPERM):
-        return PortProblem(
-            _("You have no permission to use {port}. Run “{command}”, then log out and in again.").format(
-                port=name, command="sudo usermod -aG dialout $USER"
-            )
-        )
+        words = _("You have no permission to use {port}. Run “{command}”, then log out and in again.")
+        return PortProblem(words.format(port=name, command="sudo usermod -aG dialout $USER"))
     if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO) or "FileNotFoundError" in str(error):
         return absent(name)
     return unusable(name, error)
@@ -108,6 +101,7 @@ class SerialPorts:
         return [PortInfo(port.device, port.description, port.vid, port.pid) for port in sorted(comports())]
 
     def open(self, name: str) -> Port:
+        """Raises PortProblem."""
         try:
             port = serial.serial_for_url(name, BAUD, timeout=READ_SECONDS, exclusive=True, do_not_open=True)
             if not name.lower().startswith("rfc2217:"):  # which refuses a write timeout
@@ -115,23 +109,4 @@ class SerialPorts:
             port.open()
         except Exception as error:  # each of pyserial's URL handlers fails in its own way
             raise explain(name, error) from None
-        return _SerialPort(port)
-
-
-class _SerialPort:
-    def __init__(self, port: serial.Serial) -> None:
-        self._port = port
-
-    def read(self) -> bytes:
-        data = self._port.read(1)
-        # A socket only says whether something waits, not how much.
-        while data and len(data) < _MOST_READ and (waiting := self._port.in_waiting):
-            data += self._port.read(min(waiting, _MOST_READ))
-        return data
-
-    def write(self, data: bytes) -> None:
-        self._port.write(data)
-
-    def close(self) -> None:
-        with contextlib.suppress(OSError):
-            self._port.close()
+        return Port(port)
