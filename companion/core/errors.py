@@ -2,6 +2,8 @@
 
 import logging
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from companion.core.messages import Words, _
 
@@ -29,6 +31,16 @@ class NotSaved(Refusal):
 
 class Stale(Refusal):
     """The move was made on a view that is out of date."""
+
+
+@contextmanager
+def at_line(number: int) -> Iterator[None]:
+    """Puts the line's number into any Refusal."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.line = number
+        raise
 
 
 def as_refusal(error: Exception) -> Refusal:

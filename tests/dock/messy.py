@@ -2,9 +2,12 @@
 
 import json
 import random
+from collections import Counter
+from itertools import groupby
+from types import SimpleNamespace
 
 from companion.devices.dock import events
-from companion.devices.dock.bench import BlockBeams, SetMagnet, read_scenario
+from companion.devices.dock.bench import read_scenario
 from companion.devices.dock.events import Interpreter
 from companion.devices.dock.protocol import Beams, BeamSnapshot, HallLevels, Heartbeat, Knock
 from companion.devices.dock.sensors import BEAMS, CORNERS, POLES, SIDES, Thresholds
@@ -31,7 +34,7 @@ def closed(level, side, fell=False):
 
 
 def scenario(lines):
-    return read_scenario([json.dumps(line) for line in lines])
+    return read_scenario("\n".join(map(json.dumps, lines)))
 
 
 def printed(timed):
@@ -144,17 +147,17 @@ def interpret(lines):
     interpreter = Interpreter(Thresholds())
     changes = scenario(lines)
     sensed = [(-1, BeamSnapshot(frozenset())), (-1, _field(("north-east", "north")))]
-    layers = dict.fromkeys(BEAMS, 0)
-    for index, (ms, change) in enumerate(changes):
-        if isinstance(change, BlockBeams):
-            for beam in change.beams:
-                layers[beam] += change.layers
-        elif isinstance(change, SetMagnet):
-            sensed.append((ms, _field(change.magnet)))
-        elif isinstance(change, Knock):
-            sensed.append((ms, change))
-        if index + 1 == len(changes) or changes[index + 1][0] > ms:
-            sensed.append((ms, Beams(frozenset(beam for beam in BEAMS if layers[beam]))))
+    covers = Counter()
+    board = SimpleNamespace(
+        cover=lambda beams, layers: covers.update(dict.fromkeys(beams, layers)),
+        place=lambda placed: sensed.append((now, _field(placed))),
+        knock=lambda tray, base: sensed.append((now, Knock(tray, base))),
+        light=lambda _ambient: None,
+    )
+    for now, together in groupby(changes, key=lambda timed: timed[0]):
+        for _ms, change in together:
+            change(board)
+        sensed.append((now, Beams(frozenset(+covers))))
     sensed += [(ms, Heartbeat()) for ms in range(0, changes[-1][0] + 1000, 20)]
     sensed.sort(key=lambda timed: timed[0])
     return [(ms, event) for ms, each in sensed for event in interpreter.feed(ms, each)]

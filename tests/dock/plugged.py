@@ -20,6 +20,6 @@ def until(condition, cable=None):
     while not (result := condition()):
         assert time.monotonic() < deadline, "gave up waiting"
         if cable:
-            cable.idle(20)
+            cable.play([], 20)
         time.sleep(0.01)
     return result

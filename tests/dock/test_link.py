@@ -4,13 +4,14 @@ import os
 import socket
 import sys
 import time
+from unittest import mock
 
 import pytest
 import serial
 
 from companion.devices.dock import link as link_module
 from companion.devices.dock.events import Closed, Missed, Pressed, Unsure
-from companion.devices.dock.link import Link, Timeouts
+from companion.devices.dock.link import Link
 from companion.devices.dock.ports import PortInfo, SerialPorts, explain
 from companion.devices.dock.protocol import frame
 from companion.devices.dock.sensors import Beam
@@ -20,7 +21,7 @@ from tests.dock.plugged import plugged_in, until
 EAST = Beam(2, "east")
 DRAWER = scenario([block(100, [EAST], 400)])
 CLOSED = Closed(EAST, False)
-BRISK = Timeouts(greeting=0.3, retry=0.02)
+BRISK = {"greeting": 0.3, "retry": 0.02}
 
 
 @pytest.fixture
@@ -30,12 +31,15 @@ def cable():
 
 
 @contextlib.contextmanager
-def running(link):
-    link.start()
-    try:
-        yield link
-    finally:
-        link.stop()
+def running(port=None, ports=None, **seconds):
+    changed = {f"{name.upper()}_SECONDS": value for name, value in seconds.items()}
+    with mock.patch.multiple(link_module, system_ports=lambda: ports or SerialPorts(), **changed):
+        link = Link(port)
+        link.start()
+        try:
+            yield link
+        finally:
+            link.stop()
 
 
 def connect(link, cable):
@@ -86,8 +90,8 @@ class Scripted:
         pass
 
 
-def advice(link):
-    with running(link):
+def advice(*arguments, **options):
+    with running(*arguments, **options) as link:
         return str(until(lambda: link.status.advice))
 
 
@@ -97,7 +101,7 @@ def test_the_dock_is_found_by_usb_id_and_greeting(cable):
         PortInfo("loop://", "", 0x0403, 0x6001),
         PortInfo(cable.port, "", 0x1A86, 0x7523),
     )
-    with running(Link(ports=ports, timeouts=Timeouts(greeting=1, retry=0.02))) as link:
+    with running(ports=ports, greeting=1, retry=0.02) as link:
         connect(link, cable)
         cable.play(DRAWER)
         assert heard(link, cable, 1) == [CLOSED]
@@ -107,22 +111,24 @@ def test_the_dock_is_found_by_usb_id_and_greeting(cable):
 
 @pytest.mark.parametrize("keep_power", [False, True])
 def test_an_unplug(cable, keep_power):
-    with running(Link(cable.port, timeouts=BRISK)) as link:
+    with running(cable.port, **BRISK) as link:
         connect(link, cable)
         cable.unplug()
         until(lambda: link.status.state == "trouble")
         cable.play(DRAWER)
-        cable.plug(keep_power)
+        if not keep_power:
+            cable.board.reset()
+        cable.plug()
         connect(link, cable)
         cable.play(DRAWER)
         assert heard(link, cable, 2) == [CLOSED if keep_power else Missed("restart"), CLOSED]
 
 
 def test_a_resumed_game_does_not_hear_what_happened_while_the_app_was_closed(cable):
-    with running(Link(cable.port, timeouts=BRISK)) as link:
+    with running(cable.port, **BRISK) as link:
         connect(link, cable)
     cable.play(scenario([block(0, [(1, "west")], 400)]))
-    with running(Link(cable.port, timeouts=BRISK)) as link:
+    with running(cable.port, **BRISK) as link:
         connect(link, cable)
         cable.play(DRAWER)
         assert heard(link, cable, 1) == [CLOSED]
@@ -131,7 +137,7 @@ def test_a_resumed_game_does_not_hear_what_happened_while_the_app_was_closed(cab
 def test_a_pyserial_url(cable):
     with (
         socket.create_server(("127.0.0.1", 0)) as server,
-        running(Link(f"socket://127.0.0.1:{server.getsockname()[1]}")) as link,
+        running(f"socket://127.0.0.1:{server.getsockname()[1]}") as link,
     ):
         peer, _address = server.accept()
         peer.setblocking(False)
@@ -151,20 +157,20 @@ def test_a_pyserial_url(cable):
 
 def test_silence_counts_as_an_unplug():
     ports = Scripted(frame(b"GDOCK\x01\x01"))
-    with running(Link("usb", ports=ports, timeouts=Timeouts(greeting=60, silence=0.05, retry=0.01))) as link:
+    with running("usb", ports=ports, greeting=60, silent=0.05, retry=0.01) as link:
         until(lambda: ports.openings == 2)
         assert link.status.state == "searching"
 
 
 def test_each_trouble_says_what_to_do(cable):
-    assert "Plug the dock in" in advice(Link(cable.port + "-none"))
-    assert "carries data" in advice(Link(ports=Listed()))
-    assert "Check its name" in advice(Link("nonsense://"))
-    assert "Check its name" in advice(Link(os.devnull))
-    assert "other firmware: run “companion dock flash”" in advice(Link("loop://", timeouts=BRISK))
-    assert "another version" in advice(Link("usb", ports=Scripted(frame(b"GDOCK\x09\x01"))))
+    assert "Plug the dock in" in advice(cable.port + "-none")
+    assert "carries data" in advice(ports=Listed())
+    assert "Check its name" in advice("nonsense://")
+    assert "Check its name" in advice(os.devnull)
+    assert "other firmware: run “companion dock flash”" in advice("loop://", **BRISK)
+    assert "another version" in advice("usb", ports=Scripted(frame(b"GDOCK\x09\x01")))
     with serial.Serial(cable.port, exclusive=True):
-        assert "Close the program" in advice(Link(cable.port))
+        assert "Close the program" in advice(cable.port)
 
 
 def test_a_forbidden_port(monkeypatch):
@@ -189,7 +195,7 @@ def test_windows_tells_a_bad_driver_from_a_busy_port_in_any_language(monkeypatch
 
 def test_somebody_elses_board_is_not_reset_over_and_over():
     ports = Listed(PortInfo("loop://", "", 0x2341, 0x0043))
-    with running(Link(ports=ports, timeouts=Timeouts(greeting=0.01, retry=0.001, stranger=600))) as link:
+    with running(ports=ports, greeting=0.01, retry=0.001, stranger=600) as link:
         until(lambda: link.status.advice)
         time.sleep(0.2)
     assert ports.opened == ["loop://"]
@@ -197,11 +203,11 @@ def test_somebody_elses_board_is_not_reset_over_and_over():
 
 def test_events_that_nobody_takes_are_bounded_and_the_loss_is_told(cable, monkeypatch):
     monkeypatch.setattr(link_module, "MOST_WAITING", 2)
-    with running(Link(cable.port, timeouts=BRISK)) as link:
+    with running(cable.port, **BRISK) as link:
         connect(link, cable)
         for down in [True, False] * 4:
             cable.board.press(down)
-            cable.idle(50)
+            cable.play([], 50)
         cable.board.block([EAST])
         until(lambda: link.blocked, cable)
         assert link.take() == [Pressed(), Pressed(), Missed("overflow")]
@@ -210,6 +216,6 @@ def test_events_that_nobody_takes_are_bounded_and_the_loss_is_told(cable, monkey
 def test_the_link_outlives_a_drivers_error():
     ports = Scripted()
     ports.read = lambda: 1 / 0
-    with running(Link("usb", ports=ports, timeouts=BRISK)) as link:
+    with running("usb", ports=ports, **BRISK) as link:
         until(lambda: ports.openings > 1)
         assert "keeps trying" in str(link.status.advice)

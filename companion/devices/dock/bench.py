@@ -11,20 +11,19 @@ import shutil
 import subprocess
 import tempfile
 import time
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Sequence
-from ctypes import POINTER, c_bool, c_char_p, c_double, c_int, c_size_t, c_uint8, c_uint32, c_void_p
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from ctypes import POINTER, c_bool, c_double, c_size_t, c_uint8, c_uint32, c_void_p
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import platformdirs
 
 from companion.core import fields
-from companion.core.errors import Malformed, Refusal
+from companion.core.errors import Malformed, Refusal, at_line
 from companion.devices.dock.events import Event, Interpreter
 from companion.devices.dock.firmware import firmware_folder, image_path, read_image
-from companion.devices.dock.protocol import Knock, Session
+from companion.devices.dock.protocol import Session
 from companion.devices.dock.sensors import BEAMS, CORNERS, POLES, SIDES, Beam, Magnet, Thresholds
 from companion.records.text import as_lines, parse_json, rows_of
 
@@ -87,6 +86,13 @@ NOISE = 0.001
 ROOM_LIGHT = 0.05
 
 _LINE_SIZE = 4096
+STEP_MS, CABLE_STEP_MS = 4, 10
+GREETING_MS = 400
+SETTLE_MS = 1000  # after the last change, for its verdict
+
+Change = Callable[["SimulatedDock"], object]
+Scenario = list[tuple[int, Change]]  # in order of time
+Wire = Callable[[bytes], bytes]
 
 
 class World(ctypes.Structure):
@@ -102,30 +108,15 @@ class World(ctypes.Structure):
     )
 
 
-_FUNCTIONS: dict[str, tuple[Any, ...]] = {
-    "open": (c_void_p, c_char_p, c_uint32),
-    "close": (None, c_void_p),
-    "world": (POINTER(World), c_void_p),
-    "knock": (None, c_void_p, c_double, c_double),
-    "press": (None, c_void_p, c_bool),
-    "reset": (None, c_void_p),
-    "hang": (None, c_void_p),
-    "write": (None, c_void_p, c_char_p, c_size_t),
-    "run": (c_int, c_void_p, c_uint32, c_char_p),
-    "led": (c_bool, c_void_p),
-    "ram_used": (c_int, c_void_p),
-}
-
-
 @functools.cache
 def _library() -> ctypes.CDLL:
     try:
         library = ctypes.CDLL(str(library_path()))
     except OSError as error:
         raise missing_tools(f"{error}.") from None
-    for name, (result, *arguments) in _FUNCTIONS.items():
-        function = getattr(library, f"bench_{name}")
-        function.restype, function.argtypes = result, arguments
+    library.bench_open.restype = c_void_p
+    library.bench_world.restype = POINTER(World)
+    library.bench_led.restype = c_bool
     return library
 
 
@@ -136,7 +127,8 @@ class SimulatedDock:
         image = image or read_image(image_path())
         self.ms = 0
         self._library = _library()
-        self._bench = self._library.bench_open(image, len(image))
+        self._bench = c_void_p(self._library.bench_open(image, len(image)))
+        self._covers: Counter[Beam] = Counter()
         self._sent = ctypes.create_string_buffer(_LINE_SIZE)
         self.world: World = self._library.bench_world(self._bench).contents
         self.world.ambient, self.world.noise = ROOM_LIGHT, NOISE
@@ -155,16 +147,24 @@ class SimulatedDock:
         """From now on these beams are blocked, and no others."""
         self.world.blocked = sum(1 << BEAMS.index(beam) for beam in set(beams))
 
+    def cover(self, beams: Iterable[Beam], layers: int) -> None:
+        """With 1 as a block starts and -1 as it ends, since blocks of one beam can overlap."""
+        self._covers.update(dict.fromkeys(beams, layers))
+        self.block(+self._covers)
+
+    def light(self, ambient: float) -> None:
+        self.world.ambient = ambient
+
     def place(self, magnet: Magnet | None) -> None:
         self.world.hall[:] = HALL_REST
         if magnet:
             self.world.hall[CORNERS.index(magnet.corner)] += MAGNET_PULL if magnet.pole == "north" else -MAGNET_PULL
 
     def knock(self, tray: float, base: float) -> None:
-        self._library.bench_knock(self._bench, tray, base)
+        self._library.bench_knock(self._bench, c_double(tray), c_double(base))
 
     def press(self, down: bool) -> None:
-        self._library.bench_press(self._bench, down)
+        self._library.bench_press(self._bench, c_bool(down))
 
     def reset(self) -> None:
         self._library.bench_reset(self._bench)
@@ -173,7 +173,7 @@ class SimulatedDock:
         self._library.bench_hang(self._bench)
 
     def write(self, data: bytes) -> None:
-        self._library.bench_write(self._bench, data, len(data))
+        self._library.bench_write(self._bench, data, c_size_t(len(data)))
 
     def run(self, ms: int) -> bytes:
         """Lets time pass, and returns what the dock sent meanwhile."""
@@ -182,6 +182,14 @@ class SimulatedDock:
             raise Refusal(f"The simulated processor crashed after {self.ms} ms.")
         self.ms += ms
         return ctypes.string_at(self._sent, count)
+
+    def act_out(self, scenario: Scenario, settle_ms: int, step_ms: int) -> Iterator[int]:
+        """Makes each change when it is due, from now on. Gives the times for which the caller is to `run` between."""
+        start, length = self.ms, scenario[-1][0] if scenario else 0
+        for due, change in [*scenario, (length + settle_ms, lambda _board: None)]:
+            while (left := start + due - self.ms) > 0:
+                yield min(step_ms, left)
+            change(self)
 
     @property
     def led(self) -> bool:
@@ -197,61 +205,37 @@ MAX_LINES = 100_000
 _ACTIONS = ("block", "knock", "magnet", "ambient")
 
 
-@dataclass(frozen=True)
-class BlockBeams:
-    beams: tuple[Beam, ...]
-    layers: int  # 1 as a block starts and -1 as it ends, since blocks of one beam can overlap
-
-
-@dataclass(frozen=True)
-class SetMagnet:
-    magnet: Magnet | None
-
-
-@dataclass(frozen=True)
-class SetLight:
-    ambient: float
-
-
-Change = BlockBeams | Knock | SetMagnet | SetLight
-Scenario = list[tuple[int, Change]]  # in order of time
-
-
-def read_scenario(rows: Sequence[str]) -> Scenario:
-    """Each row is a line of JSON, or blank. They may come in any order."""
-    if len(rows) > MAX_LINES:
+def read_scenario(content: str) -> Scenario:
+    """From JSON Lines, which may come in any order."""
+    if content.count("\n") >= MAX_LINES:
         raise Malformed(f"The scenario is too long: the limit is {MAX_LINES} lines.")
     scenario: Scenario = []
-    for number, row in rows_of(as_lines("\n".join(rows))):
-        try:
+    for number, row in rows_of(as_lines(content)):
+        with at_line(number):
             scenario += _changes(fields.fields(parse_json(row), "line"))
-        except Refusal as refusal:
-            refusal.line = number
-            raise
     return sorted(scenario, key=lambda timed: timed[0])
 
 
-def _changes(line: fields.Line) -> Scenario:
+def _changes(line: fields.Line) -> Iterator[tuple[int, Change]]:
     fields.only(line, ("ms", *_ACTIONS, *(["for"] if "block" in line else [])))
     ms = _time(fields.required(line, "ms"), "ms", MAX_MS)
-    changes: Scenario = []
+    if line.keys().isdisjoint(_ACTIONS):
+        raise Malformed(f"The line needs one of {', '.join(_ACTIONS)}.")
     if "block" in line:
         beams = tuple(map(_beam, fields.sequence(line["block"], "block", 2 * len(BEAMS))))
-        changes += [
-            (ms, BlockBeams(beams, 1)),
-            (ms + _time(fields.required(line, "for"), "for", MAX_MS - ms), BlockBeams(beams, -1)),
-        ]
+        yield ms, lambda board: board.cover(beams, 1)
+        yield ms + _time(fields.required(line, "for"), "for", MAX_MS - ms), lambda board: board.cover(beams, -1)
     if "knock" in line:
         peaks = fields.fields(line["knock"], "knock")
         fields.only(peaks, ("tray", "base"))
-        changes.append((ms, Knock(*(fields.real(peaks.get(name, 0), name, 0, 1) for name in ("tray", "base")))))
+        tray, base = (fields.real(peaks.get(name, 0), name, 0, 1) for name in ("tray", "base"))
+        yield ms, lambda board: board.knock(tray, base)
     if "magnet" in line:
-        changes.append((ms, SetMagnet(None if line["magnet"] is None else _magnet(line["magnet"]))))
+        magnet = None if line["magnet"] is None else _magnet(line["magnet"])
+        yield ms, lambda board: board.place(magnet)
     if "ambient" in line:
-        changes.append((ms, SetLight(fields.real(line["ambient"], "ambient", 0, 1))))
-    if not changes:
-        raise Malformed(f"The line needs one of {', '.join(_ACTIONS)}.")
-    return changes
+        ambient = fields.real(line["ambient"], "ambient", 0, 1)
+        yield ms, lambda board: board.light(ambient)
 
 
 def _time(value: object, field: str, most: int) -> int:
@@ -275,52 +259,12 @@ def _magnet(value: object) -> Magnet:
     )
 
 
-class ScenarioPlayer:
-    """Acts a scenario out on a board, from the board's present time."""
-
-    def __init__(self, board: SimulatedDock, scenario: Scenario) -> None:
-        self._board = board
-        self._start = board.ms
-        self._to_come = deque(scenario)
-        self._layers: Counter[Beam] = Counter()
-        self.length = scenario[-1][0] if scenario else 0
-
-    @property
-    def ms(self) -> int:
-        return self._board.ms - self._start
-
-    def run(self, most_ms: int) -> bytes:
-        """Runs that long, or up to the next change. Returns what the dock sent."""
-        while self._to_come and self._to_come[0][0] <= self.ms:
-            self._make(self._to_come.popleft()[1])
-        return self._board.run(min(most_ms, self._to_come[0][0] - self.ms) if self._to_come else most_ms)
-
-    def _make(self, change: Change) -> None:
-        match change:
-            case BlockBeams(beams, layers):
-                self._layers.update(dict.fromkeys(beams, layers))
-                self._board.block(+self._layers)
-            case Knock(tray, base):
-                self._board.knock(tray, base)
-            case SetMagnet(magnet):
-                self._board.place(magnet)
-            case SetLight(ambient):
-                self._board.world.ambient = ambient
-
-
-STEP_MS = 4
-GREETING_MS = 400
-SETTLE_MS = 1000  # after the last change, for its verdict
-
-Wire = Callable[[bytes], bytes]
-
-
 class Rig:
     """A board wired straight to the host's protocol and interpretation. A `wire` may damage what passes."""
 
-    def __init__(self, board: SimulatedDock, thresholds: Thresholds | None = None) -> None:
+    def __init__(self, board: SimulatedDock) -> None:
         self.board = board
-        self.session = Session(1, thresholds or Thresholds())
+        self.session = Session(1, Thresholds())
         self.interpreter = Interpreter(self.session.thresholds)
         self.wire_to_host: Wire = bytes
         self.wire_to_dock: Wire = bytes
@@ -328,14 +272,14 @@ class Rig:
 
     def play(self, scenario: Scenario, settle_ms: int = SETTLE_MS) -> list[tuple[int, Event]]:
         """The events, each with the scenario's time at which the host knew of it."""
-        player = ScenarioPlayer(self.board, scenario)
+        start = self.board.ms
         events: list[tuple[int, Event]] = []
-        while (left := player.length + settle_ms - player.ms) > 0:
+        for step in self.board.act_out(scenario, settle_ms, STEP_MS):
             if data := self.wire_to_dock(self.session.to_send(self.board.ms / 1000)):
                 self.board.write(data)
-            if data := self.wire_to_host(player.run(min(STEP_MS, left))):
+            if data := self.wire_to_host(self.board.run(step)):
                 for ms, sensed in self.session.receive(data):
-                    events += [(player.ms, event) for event in self.interpreter.feed(ms, sensed)]
+                    events += [(self.board.ms - start, event) for event in self.interpreter.feed(ms, sensed)]
         return events
 
 
@@ -344,27 +288,20 @@ def simulate(scenario: Scenario, image: bytes | None = None) -> list[tuple[int, 
         return Rig(board).play(scenario)
 
 
-CABLE_STEP_MS = 10
-
-
 class Cable:
     """The bench on a pseudo-terminal, where pyserial finds it like a real dock.
 
-    The board runs only during `play` and `idle`, at up to `speed` times real time.
+    The board runs only during `play`, at up to `speed` times real time.
     """
 
     def __init__(self, board: SimulatedDock, speed: float = 1) -> None:
         self.board = board
         self._speed = speed
         self._folder = tempfile.TemporaryDirectory(prefix="dock-")
-        self._path = Path(self._folder.name) / "port"  # a link, so that the name outlives an unplug
+        self.port = f"{self._folder.name}/port"  # a link, so that the name outlives an unplug
         self._ends: tuple[int, int] | None = None
         self._due = time.monotonic()
         self.plug()
-
-    @property
-    def port(self) -> str:
-        return str(self._path)
 
     def __enter__(self) -> Self:
         return self
@@ -373,41 +310,33 @@ class Cable:
         self.unplug()
         self._folder.cleanup()
 
-    def plug(self, keep_power: bool = False) -> None:
-        """The dock starts afresh, unless it had a supply of its own meanwhile."""
+    def plug(self) -> None:
         import tty  # Windows has none
 
-        if not keep_power:
-            self.board.reset()
         ours, theirs = self._ends = os.openpty()
         tty.setraw(theirs)
         os.set_blocking(ours, False)
-        self._path.symlink_to(os.ttyname(theirs))
+        Path(self.port).symlink_to(os.ttyname(theirs))
 
     def unplug(self) -> None:
-        self._path.unlink(missing_ok=True)
+        Path(self.port).unlink(missing_ok=True)
         for end in self._ends or ():
             os.close(end)
         self._ends = None
 
     def play(self, scenario: Scenario, settle_ms: int = SETTLE_MS) -> None:
-        player = ScenarioPlayer(self.board, scenario)
-        while player.ms < player.length + settle_ms:
-            before = player.ms
-            self._exchange(player.run(CABLE_STEP_MS))
+        for step in self.board.act_out(scenario, settle_ms, CABLE_STEP_MS):
+            self._exchange(self.board.run(step))
             now = time.monotonic()
             # Time that the computer could not keep up with is not made up for in a rush.
-            self._due = max(self._due + (player.ms - before) / 1000 / self._speed, now)
+            self._due = max(self._due + step / 1000 / self._speed, now)
             time.sleep(self._due - now)
-
-    def idle(self, ms: int) -> None:
-        self.play([], ms)
 
     def wait_for_host(self) -> None:
         """The LED blinks until a host acknowledges the dock, and then stays lit."""
         lit_ms = 0
         while lit_ms < 700:
-            self.idle(50)
+            self.play([], 50)
             lit_ms = lit_ms + 50 if self.board.led else 0
 
     def _exchange(self, from_dock: bytes) -> None:

@@ -1,6 +1,7 @@
 """The guided check, with no I/O: what to ask of the owner, what is wrong, and the thresholds that follow."""
 
-from collections import deque
+from abc import ABC, abstractmethod
+from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean, median
@@ -11,15 +12,15 @@ from companion.devices.dock.protocol import Knock, Readings
 from companion.devices.dock.sensors import BEAMS, CORNERS, LEVELS, PLACE_NAMES, Beam, Magnet, Thresholds, beam_name
 
 
-class SensorCheck:
+class SensorCheck(ABC):
     def __init__(self) -> None:
         self.findings: list[Words] = []
-        self.begun = self.done = False
-        self._to_try: list[Any] = []
+        self.begun = self.skipped = False
+        self._to_try: list[Any] = [None]  # until it has begun, and knows which sensors there are to try
 
     @property
-    def prompt(self) -> Words:
-        raise NotImplementedError
+    def done(self) -> bool:
+        return not self._to_try
 
     @property
     def target(self) -> Beam | str | None:
@@ -31,18 +32,22 @@ class SensorCheck:
         self.begun = True
 
     def see(self, readings: Readings) -> None:
-        pass
+        return None
 
     def hear(self, ms: int, knock: Knock) -> None:
-        pass
+        return None
 
+    @property
+    @abstractmethod
+    def prompt(self) -> Words: ...
+
+    @abstractmethod
     def give_up(self) -> None:
         """The owner did as asked, and nothing happened."""
-        raise NotImplementedError
 
+    @abstractmethod
     def calibrated(self, thresholds: Thresholds) -> Thresholds:
         """With whatever this check has measured well enough."""
-        raise NotImplementedError
 
 
 class Steady:
@@ -91,11 +96,12 @@ class BeamCheck(SensorCheck):
             dark = {beam for beam, clear in self._clear.items() if signals[BEAMS.index(beam)] < BLOCKED_SHARE * clear}
             if len(dark) == 1 and dark != self._answered:
                 self._answered = dark
-                self._tried(*dark)
+                self._found(*dark)
             self._answered = self._answered & dark
 
     def give_up(self) -> None:
-        self._tried(None)
+        text = _("A finger does not block {beam}. Light reaches its receiver by another way, or it is miswired.")
+        self.findings.append(text.format(beam=beam_name(self._to_try.pop(0))))
 
     def calibrated(self, thresholds: Thresholds) -> Thresholds:
         if not self._clear:
@@ -118,19 +124,11 @@ class BeamCheck(SensorCheck):
                     text = _("Dead beam: {beam}. Check its aim, its wires, and which way round its two parts are.")
                 self.findings.append(text.format(beam=beam_name(beam)))
         self._to_try = list(self._clear)
-        self.done = not self._to_try
 
-    def _tried(self, answer: Beam | None) -> None:
-        asked = self._to_try.pop(0)
-        if answer is None:
-            text = _("A finger does not block {beam}. Light reaches its receiver by another way, or it is miswired.")
-            self.findings.append(text.format(beam=beam_name(asked)))
-        elif answer != asked:
+    def _found(self, beam: Beam) -> None:
+        if (asked := self._to_try.pop(0)) != beam:
             text = _("Miswired beam: {beam} answers as {other}. Move its receiver’s wire to channel C{channel}.")
-            self.findings.append(
-                text.format(beam=beam_name(asked), other=beam_name(answer), channel=BEAMS.index(asked))
-            )
-        self.done = not self._to_try
+            self.findings.append(text.format(beam=beam_name(asked), other=beam_name(beam), channel=BEAMS.index(asked)))
 
 
 LEAST_PULL = 0.04
@@ -166,7 +164,7 @@ class MagnetCheck(SensorCheck):
         halls = self._steady.add(levels)
         if not self.begun or self.done:
             return
-        if not self._rest:
+        if self.target is None:
             self._survey(halls or readings.halls)
         elif halls and (magnet := Thresholds(magnet=LEAST_PULL, hall_rest=self._rest).find_magnet(halls)):
             is_new = magnet != self._last
@@ -205,17 +203,14 @@ class MagnetCheck(SensorCheck):
         self._stray = max(self._stray, stray)
         if asked not in (FLIPPED, magnet.corner):
             text = _("Miswired Hall sensor: {corner} answers as {other}. Move its wire to channel C{channel}.")
-            channel = len(BEAMS) + CORNERS.index(asked)
-            self.findings.append(
-                text.format(corner=PLACE_NAMES[asked], other=PLACE_NAMES[magnet.corner], channel=channel)
-            )
+            text = text.format(corner=PLACE_NAMES[asked], other=PLACE_NAMES[magnet.corner])
+            self.findings.append(text.format(channel=len(BEAMS) + CORNERS.index(asked)))
         self._move_on()
 
     def _move_on(self) -> None:
         # A flip is tried only on sensors that are known to work.
         if self._to_try == [FLIPPED] and self.findings:
             self._to_try = []
-        self.done = not self._to_try
         if self.done and not self.findings and min(self._pulls) < CLEAR_LEAD * self._stray:
             self.findings.append(_("The drawers’ magnets pull nearly as hard as yours. Stack two under each pad."))
 
@@ -224,11 +219,15 @@ class MagnetCheck(SensorCheck):
         self.findings.append(text.format(corner=PLACE_NAMES[corner]))
 
 
-WANTED = {"tray": 5, "base": 3}
+WANTED = Counter(tray=5, base=3)
 BOUNCE_MS = 700
 SILENT = 0.008
 LEAST_GEM = 0.025
 GEM_MARGIN = 0.6  # of the quietest gem that was dropped
+_DEAD_PIEZO = {
+    "tray": _("Dead piezo: the tray’s. Check its two wires and its peak hold on A1."),
+    "base": _("Dead piezo: the base’s. Check its two wires and its peak hold on A2."),
+}
 
 
 class PiezoCheck(SensorCheck):
@@ -237,39 +236,32 @@ class PiezoCheck(SensorCheck):
     def __init__(self) -> None:
         super().__init__()
         self._heard: dict[str, list[Knock]] = {piezo: [] for piezo in WANTED}
-        self._listening: str | None = None
         self._last_ms: int | None = None
 
     @property
     def prompt(self) -> Words:
-        if self._listening is None:
+        if self.target is None:
             return _("Stand the box on the dock, and take five of the smallest gems in your hand.")
-        if self._listening == "tray":
+        if self.target == "tray":
             text = _("Drop a gem in the tray from the height of the lowest drawer. Heard: {count} of {wanted}.")
         else:
             text = _("Knock on the table beside the dock. Heard: {count} of {wanted}.")
-        return text.format(count=len(self._heard[self._listening]), wanted=WANTED[self._listening])
-
-    @property
-    def target(self) -> str | None:
-        return self._listening
+        return text.format(count=len(self._heard[self._to_try[0]]), wanted=WANTED[self._to_try[0]])
 
     def begin(self) -> None:
-        self._listening = "tray"
+        self._to_try = list(WANTED.elements())
 
     def hear(self, ms: int, knock: Knock) -> None:
         is_bounce = self._last_ms is not None and 0 <= ms - self._last_ms < BOUNCE_MS
         self._last_ms = ms
-        if self._listening is None or is_bounce:
-            return
-        self._heard[self._listening].append(knock)
-        if len(self._heard["base"]) == WANTED["base"]:
-            self._finish(self._fault())
-        elif len(self._heard["tray"]) == WANTED["tray"]:
-            self._listening = "base"
+        if self.target is not None and not is_bounce:
+            self._heard[self._to_try.pop(0)].append(knock)
+            if self.done and (fault := self._fault()):
+                self.findings.append(fault)
 
     def give_up(self) -> None:
-        self._finish(_dead(self._listening))
+        self.findings.append(_DEAD_PIEZO[self._to_try[0]])
+        self._to_try = []
 
     def calibrated(self, thresholds: Thresholds) -> Thresholds:
         if self.findings or not self.done:
@@ -281,10 +273,6 @@ class PiezoCheck(SensorCheck):
             base_share=round(min((gems + bumps) / 2, gems + 0.3, 1), 3),
         )
 
-    def _finish(self, fault: Words | None) -> None:
-        self.findings += [fault] if fault else []
-        self._listening, self.done = None, True
-
     def _shares(self, piezo: str) -> list[float]:
         """How loud each was on the base, beside the tray."""
         return [knock.base / max(knock.tray, SILENT) for knock in self._heard[piezo]]
@@ -292,9 +280,9 @@ class PiezoCheck(SensorCheck):
     def _fault(self) -> Words | None:
         everything = [*self._heard["tray"], *self._heard["base"]]
         if max(knock.tray for knock in everything) < SILENT:
-            return _dead("tray")
+            return _DEAD_PIEZO["tray"]
         if max(knock.base for knock in everything) < SILENT:
-            return _dead("base")
+            return _DEAD_PIEZO["base"]
         if median(self._shares("tray")) > max(1.5, median(self._shares("base"))):
             return _("The two piezos are swapped. The tray’s goes to A1 and the base’s to A2.")
         if min(knock.tray for knock in self._heard["tray"]) < LEAST_GEM:
@@ -304,17 +292,10 @@ class PiezoCheck(SensorCheck):
         return None
 
 
-def _dead(piezo: str | None) -> Words:
-    if piezo == "tray":
-        return _("Dead piezo: the tray’s. Check its two wires and its peak hold on A1.")
-    return _("Dead piezo: the base’s. Check its two wires and its peak hold on A2.")
-
-
 class GuidedCheck:
     def __init__(self, before: Thresholds) -> None:
         self.steps: tuple[SensorCheck, ...] = (BeamCheck(), MagnetCheck(), PiezoCheck())
         self._before = before
-        self._skipped: list[SensorCheck] = []
 
     @property
     def listening(self) -> Thresholds:
@@ -324,7 +305,7 @@ class GuidedCheck:
     @property
     def step(self) -> SensorCheck | None:
         """None once the check is over."""
-        return next((step for step in self.steps if not step.done and step not in self._skipped), None)
+        return next((step for step in self.steps if not (step.done or step.skipped)), None)
 
     @property
     def findings(self) -> list[Words]:
@@ -341,4 +322,4 @@ class GuidedCheck:
 
     def skip(self) -> None:
         if self.step:
-            self._skipped.append(self.step)
+            self.step.skipped = True

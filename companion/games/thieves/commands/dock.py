@@ -9,9 +9,8 @@ import click
 
 from companion.core.errors import Refusal
 from companion.devices.dock import bench, events, sensors
-from companion.devices.dock.bench import Scenario, SimulatedDock, read_scenario
 from companion.devices.dock.firmware import BAUD_RATES, choose_port, flash
-from companion.devices.dock.link import Link, Status, system_ports
+from companion.devices.dock.link import Link, system_ports
 from companion.frontends.cli import each_file, json_option
 from companion.records import text
 
@@ -43,7 +42,9 @@ def watch(port: str | None, as_json: bool, wait: bool) -> None:
                 wait = wait or status.state == "connected" or bool(news)
                 if status.state == "trouble" and not wait:
                     raise Refusal(status.advice)
-                click.echo(_status_text(status), err=True)
+                trouble = str(status.advice) or "The dock has gone. Looking for it…"
+                listening = f"Listening to the dock on {status.port}."
+                click.echo(listening if status.state == "connected" else trouble, err=True)
                 shown = status
             for event in news:
                 click.echo(json.dumps(events.to_json(event)) if as_json else _event_text(event))
@@ -89,19 +90,13 @@ def _serve(files: tuple[str, ...]) -> None:
         cable.wait_for_host()
         cable.play(scenario)
 
-    with SimulatedDock() as board, contextlib.suppress(KeyboardInterrupt), bench.Cable(board) as cable:
+    with bench.SimulatedDock() as board, contextlib.suppress(KeyboardInterrupt), bench.Cable(board) as cable:
         click.echo(f"The simulated dock is on {cable.port}")
         each_file(files, False, play, lambda _nothing: {}, lambda _nothing: "played")
 
 
-def _read(file: str) -> Scenario:
-    return read_scenario(text.decode(text.read_bytes(Path(file))).split("\n"))
-
-
-def _status_text(status: Status) -> str:
-    if status.state == "connected":
-        return f"Listening to the dock on {status.port}."
-    return str(status.advice) or "The dock has gone. Looking for it…"
+def _read(file: str) -> bench.Scenario:
+    return bench.read_scenario(text.decode(text.read_bytes(Path(file))))
 
 
 def _event_text(event: events.Event) -> str:

@@ -1,17 +1,18 @@
 """`companion repair`."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
 from companion.core import fields
-from companion.core.errors import Illegal, Refusal
+from companion.core.errors import Illegal, Refusal, at_line
 from companion.core.fields import Line
 from companion.core.game import game_of
 from companion.core.messages import _, ngettext
-from companion.frontends.cli import complain
+from companion.frontends.cli import complain, required_file
 from companion.games.thieves import GAME
 from companion.games.thieves.mending import slips
 from companion.games.thieves.mending.repair import Unexplained, repair
@@ -34,19 +35,16 @@ class _Unchecked(MasterThieves):
 @click.argument("record", metavar="RECORD")
 def command(record: str) -> None:
     """Print a tracked Master Thieves record with the fewest edits that make it agree with its evidence."""
-    try:
+    with required_file(record, as_json=False):
         data = text.read_bytes(Path(record))
         parsed = reader.parse(data)
         if parsed.notice:
             complain(record, parsed.notice, parsed.torn)
         rows, count = _repaired(parsed, text.as_lines(text.decode(data).rstrip("\0")).split("\n"))
-    except Refusal as refusal:
-        complain(record, refusal.reason, refusal.line)
-        raise SystemExit(1) from None
     # A record is UTF-8 whatever the console's encoding is.
     click.echo("\n".join(rows).encode(errors="backslashreplace"))
     if count:
-        complain(record, ngettext("Made {count} edit.", "Made {count} edits.", count).format(count=count))
+        complain(record, ngettext("Made {count} edit.", "Made {count} edits.", count))
 
 
 def _repaired(record: reader.Record, rows: list[str]) -> tuple[list[str], int]:
@@ -55,12 +53,12 @@ def _repaired(record: reader.Record, rows: list[str]) -> tuple[list[str], int]:
     def row(number: int) -> str:
         return rows[number - 1].lstrip("\ufeff")
 
-    try:
-        timeline = _start(record.lines[0][1])
-    except Refusal as refusal:
-        refusal.line = record.lines[0][0]
-        raise
-    if _replays(record):
+    with at_line(record.lines[0][0]):
+        if game_of(record.header) is not GAME or RULES.start(record.header).box is None:
+            raise Illegal(_("Only a tracked game of Master Thieves can be repaired."))
+        timeline = Timeline.start(_Unchecked(), record.header)
+    with suppress(Refusal):
+        record.replay()
         return [row(number) for number, _line in record.lines], 0
     played, broken = _in_force(timeline, record.lines[1:])
     lines = [line for _number, line in played]
@@ -81,21 +79,6 @@ def _repaired(record: reader.Record, rows: list[str]) -> tuple[list[str], int]:
     return [row(record.lines[0][0]), *printed], len(edits)
 
 
-def _start(first: Line) -> Timeline[State]:
-    header = fields.fields(first, "header")
-    if game_of(header) is not GAME or RULES.start(header).box is None:
-        raise Illegal(_("Only a tracked game of Master Thieves can be repaired."))
-    return Timeline.start(_Unchecked(), header)
-
-
-def _replays(record: reader.Record) -> bool:
-    try:
-        record.replay()
-    except Refusal:
-        return False
-    return True
-
-
 def _in_force(timeline: Timeline[State], lines: Numbered) -> tuple[Numbered, Refusal | None]:
     """What undo and amendments leave, each line with the number of the row that brought it, up to a broken one."""
     brought: dict[int, tuple[int, Any]] = {}
@@ -106,14 +89,11 @@ def _in_force(timeline: Timeline[State], lines: Numbered) -> tuple[Numbered, Ref
         except Refusal as refusal:
             refusal.line, broken = number, refusal
             break
-        for each in [timeline.now.line] if _is_plain(line) else _amended(timeline):
+        amended = timeline.last and timeline.last["do"] == "amend"
+        for each in timeline.played() if amended else [timeline.now.line]:
             brought.setdefault(id(each), (number, each))  # holding the line keeps its id its own
     return [brought[id(line)] for line in timeline.played()], broken
 
 
-def _amended(timeline: Timeline[State]) -> list[Line]:
-    return timeline.played() if timeline.last and timeline.last["do"] == "amend" else []
-
-
 def _is_plain(line: Line) -> bool:
-    return fields.fold(fields.fields(line, "line")["do"]) not in ("undo", "redo", "amend", "note")
+    return fields.word(fields.fields(line, "line")["do"]) not in ("undo", "redo", "amend", "note")
