@@ -66,3 +66,12 @@ def test_a_refusal_names_the_field_at_fault_in_any_language(value, reason):
 def test_a_point_that_is_no_pair_is_refused_by_its_name(point):
     with pytest.raises(Malformed, match="“Ada”"):
         forms.read(point, "Ada", tuple[int, int])
+
+
+def test_an_annotation_that_is_a_string_keeps_its_checks():
+    @dataclass
+    class Die:
+        pips: "Annotated[int, forms.between(1, 6)]"
+
+    with pytest.raises(Malformed, match="from 1 to 6"):
+        forms.read({"pips": 7}, "die", Die)

@@ -7,7 +7,7 @@ import dataclasses
 import sys
 from collections.abc import Callable
 from enum import StrEnum
-from typing import Any, TypeVar, get_args, get_origin
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from cattrs import AttributeValidationNote, BaseValidationError, Converter
 from cattrs.gen import make_dict_structure_fn
@@ -74,6 +74,8 @@ def _sequence(value: object, form: Any) -> Any:
 
 
 def _dataclass_hook(form: Any) -> Callable[[object, Any], Any]:
+    for each in dataclasses.fields(form):  # cattrs would drop the checks of an annotation that is a string
+        each.type = get_type_hints(form, include_extras=True)[each.name]
     structure = make_dict_structure_fn(form, _converter)
 
     def hook(value: object, _form: Any) -> Any:
