@@ -1,6 +1,7 @@
 """The owner's choices, kept in one small file."""
 
 import contextlib
+import json
 import os
 import re
 from collections.abc import Mapping, Sequence, Set
@@ -22,7 +23,7 @@ MASK = "••••"
 _PASSWORD = re.compile(
     r"(^\s*(?:\w+://)?+[^:?]*:)(.+)(?=@)|([?&]\w*(?:pw|pas|token|key|auth)\w*=)([^&]+)", re.IGNORECASE
 )
-_STORED_STREAM = re.compile(rf'("{STREAM}"\s*:\s*")((?:[^"\\]|\\.)*)', re.IGNORECASE)
+_STORED_STREAM = re.compile(rf'("\s*{STREAM}\s*"\s*:\s*")((?:[^"\\]|\\.)*)', re.IGNORECASE)
 _RECENT = "recent_players"
 _MOST_RECENT = 24
 _LOCK_SECONDS = 5
@@ -42,7 +43,8 @@ def unmasked(edited: str, address: str) -> str:
 
 def without_password(stored: bytes) -> bytes:
     """A settings file for a backup. It goes by the text, so that a damaged file is masked too."""
-    content = stored.decode(errors="surrogateescape")
+    encoding = json.detect_encoding(stored)
+    content = stored.decode(encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
     return _STORED_STREAM.sub(lambda found: found[1] + masked(found[2]), content).encode(errors="surrogateescape")
 
 

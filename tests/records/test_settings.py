@@ -109,3 +109,13 @@ def test_a_camera_s_password_is_masked_and_in_no_backup(home, tmp_path, address,
     with zipfile.ZipFile(tmp_path / "backup.zip") as made:
         assert [name for name in made.namelist() if b"hunter2" in made.read(name)] == []
         assert json.loads(made.read("data/settings.json"))["camera_stream"] == shown
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("key", ["camera_stream", " Camera_Stream "])
+def test_a_password_is_in_no_backup_however_an_editor_saved_it(home, tmp_path, encoding, key):
+    disk.write_whole(home / "settings.json", json.dumps({"format": 1, key: "ada:hunter2@cam"}).encode(encoding))
+    assert Settings().get("camera_stream", "") == "ada:hunter2@cam"
+    backup.make(tmp_path / "backup.zip")
+    with zipfile.ZipFile(tmp_path / "backup.zip") as made:
+        assert json.loads(made.read("data/settings.json"))[key] == "ada:••••@cam"
