@@ -23,6 +23,7 @@ from companion.records.open_record import Journal, OpenRecord
 
 _MOST_GAMES = 100_000
 _LAST_NUMBER = 10**9
+_EARLIEST = 2**26  # seconds, in 1972: a clock that was reset gives times that `parse_time` does not take
 
 
 @dataclass(frozen=True)
@@ -214,7 +215,7 @@ def _list_files() -> list[_File]:
 
 
 def _file(path: Path, status: os.stat_result) -> _File:
-    started = _time(f"{path.name[:10]}T{path.name[11:17]}") or datetime.fromtimestamp(max(0, status.st_mtime))
+    started = _time(f"{path.name[:10]}T{path.name[11:17]}") or datetime.fromtimestamp(max(_EARLIEST, status.st_mtime))
     return _File(started, path, [status.st_size, status.st_mtime])
 
 
@@ -306,7 +307,7 @@ def rescue(path: Path) -> None:
     data = text.read_bytes(path)
     # A NUL is never valid in a line, so one that cannot be decoded counts as bad instead of being altered.
     content = data.decode(json.detect_encoding(data), "replace").replace("\ufffd", "\0")
-    rows = text.as_lines(content.lstrip("\ufeff")).encode().splitlines(keepends=True)
+    rows = text.as_lines(text.decode(content.encode())).encode().splitlines(keepends=True)
     while True:
         sound = b"".join(rows)
         try:
@@ -315,9 +316,9 @@ def rescue(path: Path) -> None:
         except Refusal as refusal:
             if refusal.line is None:
                 raise Malformed(_("No part of this record can be rescued.")) from None
-            rows = rows[: refusal.line - 1]
+            rows = rows[: min(refusal.line, len(rows)) - 1]  # a row that holds a list counts as several lines
     for copy in disk.places_for({path.with_stem(f"{path.stem}-rescued"): sound}, "again").values():
-        disk.write_whole(copy, sound)
+        disk.write_whole(copy, sound, private=True)
 
 
 class PlayerResult(NamedTuple):

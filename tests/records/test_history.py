@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import os
+import sys
 from datetime import datetime
 from pathlib import Path
 
@@ -45,6 +47,13 @@ def test_games_are_listed_newest_first_with_their_results():
 def test_a_record_copied_in_under_any_name_is_listed():
     past.store(LINES, 1).with_name("Ferie È.JSONL").write_bytes(encode(LINES))
     assert [entry.path.name[:5] for entry in entries()] == ["Ferie", "2024-"]
+
+
+def test_a_game_from_a_tablet_whose_clock_was_reset_is_not_taken_for_damaged():
+    path = disk.games_folder() / "1970-01-01-000500-master-thieves-a.jsonl"
+    disk.write_whole(path, encode([LINES[0] | {"started": "1970-01-01T00:05:00+00:00"}, *LINES[1:]]))
+    os.utime(path, (300, 300))
+    assert [type(entry) for entry in entries()] == [GameEntry]
 
 
 def test_damaged_records_are_shown_as_such_and_hide_no_other():
@@ -120,11 +129,27 @@ def test_a_damaged_game_is_rescued_up_to_its_bad_line(bad):
     (rescued,) = (entry for entry in entries() if isinstance(entry, GameEntry))
     assert rescued.path.read_bytes() == encode(LINES[:30])
     assert path.read_bytes() == data
+    assert sys.platform == "win32" or rescued.path.stat().st_mode & 0o777 == disk.PRIVATE
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_game_that_an_editor_spread_over_many_lines_is_rescued(ending):
+    path = past.store(LINES, 0)
+    spread = "".join(json.dumps(line, indent=2) + "\n" for line in [*LINES[:30], {"do": "dance"}])
+    path.write_text(spread, newline=ending)
+    history.rescue(path)
+    assert path.with_stem(f"{path.stem}-rescued").read_bytes() == encode(LINES[:30])
 
 
 def test_a_bad_header_cannot_be_rescued():
     with pytest.raises(Malformed, match="No part"):
         history.rescue(past.store([LINES[0] | {"format": 2}, *LINES[1:]], 0))
+
+
+def test_nor_can_a_list_in_a_list():
+    (path := past.store(LINES, 0)).write_text(json.dumps([[*LINES[:3], {"do": "dance"}]]))
+    with pytest.raises(Malformed, match="No part"):
+        history.rescue(path)
 
 
 def test_standings_count_finished_games_of_one_kind_whatever_the_spelling():
