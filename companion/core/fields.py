@@ -91,9 +91,8 @@ def only(line: Iterable[str], known: Iterable[str]) -> None:
     names = tuple(known)
     for key in line:
         if key not in names:
-            raise Malformed(
-                _("{value} is not known here. Expected: {choices}.").format(value=shown(key), choices=", ".join(names))
-            )
+            words = _("{value} is not known here. Expected: {choices}.")
+            raise Malformed(words.format(value=shown(key), choices=", ".join(names)))
 
 
 def not_misspelt(line: Mapping[str, Any], known: Iterable[str]) -> None:
@@ -117,26 +116,16 @@ def number(value: object, field: str, least: int, most: int) -> int:
     if quoted or (isinstance(value, float) and value.is_integer()):
         value = int(value)  # type: ignore[call-overload]
     if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= most:
-        raise _wrong(
-            _("“{field}” must be a whole number from {least} to {most}, not {value}."),
-            field,
-            value,
-            least=least,
-            most=most,
-        )
+        words = _("“{field}” must be a whole number from {least} to {most}, not {value}.")
+        raise _wrong(words.format(least=least, most=most), field, value)
     return value
 
 
 def real(value: object, field: str, least: float, most: float) -> float:
     value = unquoted(value)
     if isinstance(value, bool) or not isinstance(value, int | float) or not least <= value <= most:
-        raise _wrong(
-            _("“{field}” must be a number from {least} to {most}, not {value}."),
-            field,
-            value,
-            least=f"{least:g}",
-            most=f"{most:g}",
-        )
+        words = _("“{field}” must be a number from {least} to {most}, not {value}.")
+        raise _wrong(words.format(least=f"{least:g}", most=f"{most:g}"), field, value)
     return float(value)
 
 
@@ -200,8 +189,5 @@ def check_format(document: Mapping[str, Any]) -> None:
     """Refuses a file that a later version wrote, since reading it here could lose part of it."""
     version = number(required(document, "format"), "format", 1, 1_000_000)
     if version > FORMAT:
-        raise Malformed(
-            _("This file is in format {version}, which is newer than this app. Update the app to open it.").format(
-                version=version
-            )
-        )
+        words = _("This file is in format {version}, which is newer than this app. Update the app to open it.")
+        raise Malformed(words.format(version=version))

@@ -1,6 +1,7 @@
 """A scripted round that is never saved: one sentence at a time, each with a picture and something to do."""
 
 from collections.abc import Callable, Generator, Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -35,23 +36,23 @@ def dead_end(sentence: Words, picture: Shown) -> Slide[Shown]:
 class Practice(Generic[Shown]):
     def __init__(self, script: Callable[[], Script[Shown]]) -> None:
         self._script = script
-        self.length = self._count()
+        self._replay([])
+        with suppress(StopIteration):  # it is played through once, to count its slides
+            while True:
+                self._answer(None)
+        self.length = len(self._answers) + 1
         self._replay([])
 
-    def _count(self) -> int:
-        run, count = self._script(), 1
-        slide = next(run)
-        while True:
-            try:
-                slide, count = run.send(next(iter(slide.targets), None)), count + 1
-            except StopIteration:
-                return count
-
     def _replay(self, answers: list[Hashable]) -> None:
-        self._run, self._answers = self._script(), answers
+        self._run, self._answers = self._script(), list[Hashable]()
         self.slide = next(self._run)
         for answer in answers:
-            self.slide = self._run.send(answer)
+            self._answer(answer)
+
+    def _answer(self, target: Hashable) -> None:
+        answer = next(iter(self.slide.targets), None) if target is None else target
+        self.slide = self._run.send(answer)
+        self._answers.append(answer)
 
     @property
     def number(self) -> int:
@@ -66,9 +67,7 @@ class Practice(Generic[Shown]):
         if self.slide.dead_end:
             self.back()
         elif not self.finished:
-            answer = next(iter(self.slide.targets), None) if target is None else target
-            self.slide = self._run.send(answer)
-            self._answers.append(answer)
+            self._answer(target)
 
     def back(self) -> None:
         self._replay(self._answers[:-1])

@@ -38,6 +38,7 @@ _UNPORTABLE = re.compile(r'[\0-\x1f\\:*?"<>|]|[. ]$|^(?=(con|prn|aux|nul|com\d|l
 # What a system's file manager adds to a folder.
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
 _LOOKED_AT = text.encode([{"do": "note", "notes": {"revealed": True}}])
+_NOT_A_BACKUP = _("This is not a backup made by this app, or it is cut short.")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError, OSError)
 
 
@@ -85,7 +86,7 @@ def make(target: Path) -> Words | None:
         "{count} unfinished games have a PIN, and are left out until they are over.",
         left_out,
     )
-    return words.format(count=left_out) if left_out else None
+    return words if left_out else None
 
 
 def _is_under_a_pin(data: bytes) -> bool:
@@ -137,11 +138,8 @@ def _files_in(folder: Path, depth: int) -> Iterator[Path]:
 
 def _check_limits(count: int, size: int) -> None:
     if count > MAX_FILES or size > MAX_TOTAL_BYTES:
-        raise Malformed(
-            _("A backup can hold at most {count} files and {size} MB.").format(
-                count=MAX_FILES, size=MAX_TOTAL_BYTES // 2**20
-            )
-        )
+        words = _("A backup can hold at most {count} files and {size} MB.")
+        raise Malformed(words.format(count=MAX_FILES, size=MAX_TOTAL_BYTES // 2**20))
 
 
 def restore(source: Path) -> Restored:
@@ -189,11 +187,7 @@ def _open(source: Path) -> zipfile.ZipFile:
     except OSError as error:
         raise text.unreadable(error) from None
     except _ZIP_FAULTS:
-        raise _not_a_backup() from None
-
-
-def _not_a_backup() -> Malformed:
-    return Malformed(_("This is not a backup made by this app, or it is cut short."))
+        raise Malformed(_NOT_A_BACKUP) from None
 
 
 def _backup_in(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
@@ -201,7 +195,7 @@ def _backup_in(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
     files = {name: each for each in archive.infolist() if not _CLUTTER.search(name := _name_of(each))}
     folders = [name.removesuffix(MANIFEST) for name in files if fnmatch(f"/{name}", f"*/{MANIFEST}")]
     if not folders:
-        raise _not_a_backup()
+        raise Malformed(_NOT_A_BACKUP)
     folder = min(folders, key=len)
     if not all(other.startswith(folder) for other in folders):
         raise Malformed(_("This file holds several backups. Zip each one by itself."))
@@ -219,7 +213,7 @@ def _name_of(member: zipfile.ZipInfo) -> str:
 def _read_manifest(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> dict[str, object]:
     manifest = fields.fields(text.parse_json(text.decode(_read(archive, member, text.MAX_BYTES))), MANIFEST)
     if manifest.get("kind") != KIND:
-        raise _not_a_backup()
+        raise Malformed(_NOT_A_BACKUP)
     fields.check_format(manifest)
     changed = fields.mapping(fields.required(manifest, "changed"), "changed")
     return {unicodedata.normalize("NFC", name): time for name, time in changed.items() if not _CLUTTER.search(name)}

@@ -57,9 +57,8 @@ def saving(path: Path) -> Iterator[None]:
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise NotSaved(_("The disk is full, so that was not saved. Make some room and try again.")) from None
-        raise NotSaved(
-            _("{file} could not be saved: {cause}.").format(file=path, cause=error.strerror or error)
-        ) from None
+        words = _("{file} could not be saved: {cause}.")
+        raise NotSaved(words.format(file=path, cause=error.strerror or error)) from None
 
 
 def retry_while_held(action: Callable[[], Result]) -> Result:

@@ -11,16 +11,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Generic
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import FileLock, Timeout
 
 from companion.core.errors import Illegal, Refusal
-from companion.core.fields import FORMAT, Line
+from companion.core.fields import FORMAT, Line, mapping
 from companion.core.game import State, game_of
 from companion.core.messages import Words, _
 from companion.records import disk, reader, text
 from companion.records.details import TIMED, Stopwatch, now
-from companion.records.disk import games_folder
-from companion.records.text import as_stored
 from companion.records.timeline import Timeline
 
 
@@ -32,23 +30,13 @@ class Journal:
         self._content = b""  # all that counts, from which the file can be written afresh
         self._appendable = False
         locks = path.parent / ".locks"
-        self._lock: BaseFileLock = FileLock(locks / path.name, thread_local=False)
+        self._lock = FileLock(locks / path.name, thread_local=False)
         with disk.saving(path):
             locks.mkdir(parents=True, exist_ok=True)
             try:
                 self._lock.acquire(blocking=False)
             except Timeout:
                 raise Refusal(_("This game is open in another copy of the app. Close it there first.")) from None
-
-    @classmethod
-    def create(cls, folder: Path, header: Line) -> Journal:
-        journal = cls(folder / f"{datetime.now():%Y-%m-%d-%H%M%S}-{game_of(header).name}-{secrets.token_hex(3)}.jsonl")
-        try:
-            journal.append([header])
-        except Refusal:
-            journal.close()
-            raise
-        return journal
 
     def read(self) -> reader.Record:
         """Reads what is there, without touching it."""
@@ -107,15 +95,22 @@ class OpenRecord(Generic[State]):
 
     @classmethod
     def start(cls, header: Line) -> OpenRecord[Any]:
-        header = as_stored({"format": FORMAT, **header, "started": now(), TIMED: True})
-        timeline = Timeline.start(game_of(header).load_rules(), header)
-        record = cls(Journal.create(games_folder(), header), timeline)
+        header = _as_stored({"format": FORMAT, **header, "started": now(), TIMED: True})
+        game = game_of(header)
+        timeline = Timeline.start(game.load_rules(), header)
+        name = f"{datetime.now():%Y-%m-%d-%H%M%S}-{game.name}-{secrets.token_hex(3)}.jsonl"
+        record = cls(Journal(disk.games_folder() / name), timeline)
+        try:
+            record._write([header], timeline)
+        except Refusal:
+            record.close()
+            raise
         record._mark()
         return record
 
     @classmethod
     def unsaved(cls, header: Line) -> OpenRecord[Any]:
-        return cls(None, Timeline.start(game_of(header).load_rules(), as_stored(header)))
+        return cls(None, Timeline.start(game_of(header).load_rules(), _as_stored(header)))
 
     @classmethod
     def resume(cls, path: Path) -> OpenRecord[Any]:
@@ -139,7 +134,7 @@ class OpenRecord(Generic[State]):
         marked = [*({**line, "more": True} for line in marked[:-1]), marked[-1]]
         timeline = self.timeline
         for line in marked:
-            timeline = timeline.then(as_stored(line))
+            timeline = timeline.then(_as_stored(line))
         if self.timeline.revealed and not timeline.revealed:
             raise Illegal(_("This game’s secret has been shown, so it cannot go on."))
         if notes := self._stopwatch.lap(self.timeline, timeline):
@@ -158,7 +153,7 @@ class OpenRecord(Generic[State]):
 
     def note(self, **notes: object) -> None:
         """Keeps small JSON values with the game. They are read from `timeline.notes`, and no undo touches them."""
-        line = as_stored({"do": "note", "notes": notes})
+        line = _as_stored({"do": "note", "notes": notes})
         timeline = self.timeline.then(line)
         if timeline.notes != self.timeline.notes:
             self._write([line], timeline)
@@ -171,3 +166,8 @@ class OpenRecord(Generic[State]):
     def close(self) -> None:
         if self._journal:
             self._journal.close()
+
+
+def _as_stored(line: Line) -> Line:
+    """The line as it will be read back, so that play goes on from exactly what a restart would give."""
+    return mapping(text.parse_json(json.dumps(line)), "line")

@@ -1,6 +1,6 @@
 """Reads a record and plays it through its game's rules."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -22,14 +22,8 @@ class Record:
 
     lines: list[tuple[int, Line]]
     torn: int | None  # the number of the first line of a half-written last step, which was dropped
-    torn_step: bool = False  # whole lines were dropped with it
-    in_lines: bool = True  # else it is a list or the like, whose items are numbered, and no line can be added to it
-
-    @property
-    def notice(self) -> Words | None:
-        if self.torn_step:
-            return _("The last step was only half written, so it was dropped.")
-        return _("The last line was only half written, so it was dropped.") if self.torn else None
+    notice: Words | None  # that says so
+    in_lines: bool  # else it is a list or the like, whose items are numbered, and no line can be added to it
 
     @property
     def header(self) -> Line:
@@ -64,7 +58,7 @@ def parse(data: bytes) -> Record:
     if len(rows) > MAX_LINES:
         raise too_long()
     lines: list[tuple[int, Line]] = []
-    amendments = 0
+    amendments, torn = 0, breaks + 1 if written != whole else None
     for number, row in rows:
         try:
             lines.append((number, fields.mapping(text.parse_json(row), "line")))
@@ -74,19 +68,14 @@ def parse(data: bytes) -> Record:
             if (amendments := amendments + (lines[-1][1].get("do") == "amend")) > MAX_AMENDMENTS:
                 raise too_many_amendments()  # before any is played
         except Refusal as refusal:
-            if lines and number == rows[-1][0] and _half_written(row, refusal, ended=number <= breaks):
-                return _whole_steps(lines, number)
-            refusal.line = number
-            raise
-    return replace(_whole_steps(lines, breaks + 1 if written != whole else None), in_lines=content is written)
-
-
-def _whole_steps(lines: list[tuple[int, Line]], torn: int | None) -> Record:
-    """Drops the last lines if they promise more and it never came."""
-    count = len(lines)
-    while len(lines) > 1 and _promises_more(lines[-1][1]):
-        torn = lines.pop()[0]
-    return Record(lines, torn, len(lines) < count)
+            if not (lines and number == rows[-1][0] and _half_written(row, refusal, ended=number <= breaks)):
+                refusal.line = number
+                raise
+            torn = number
+    notice = _("The last line was only half written, so it was dropped.") if torn else None
+    while len(lines) > 1 and _promises_more(lines[-1][1]):  # and it never came
+        torn, notice = lines.pop()[0], _("The last step was only half written, so it was dropped.")
+    return Record(lines, torn, notice, in_lines=content is written)
 
 
 def _promises_more(line: Line) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.core.errors import Malformed
-from companion.core.fields import Line, mapping, shown
+from companion.core.fields import Line, shown
 from companion.core.messages import _
 
 MAX_BYTES = 32 * 2**20
@@ -162,8 +162,3 @@ def read_json(path: Path) -> Any:
 
 def encode(lines: Iterable[Line]) -> bytes:
     return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines).encode(errors="backslashreplace")
-
-
-def as_stored(line: Line) -> Line:
-    """The line as it will be read back, so that play goes on from exactly what a restart would give."""
-    return mapping(parse_json(json.dumps(line)), "line")

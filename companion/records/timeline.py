@@ -56,9 +56,6 @@ class Step(Generic[State]):
     after: Checkpoint[State]
     below: Step[State] | None
 
-    def onto(self, stack: Step[State] | None) -> Step[State]:
-        return Step(self.lines, self.before, self.after, stack)
-
 
 @dataclass(frozen=True, eq=False, repr=False, slots=True)
 class Timeline(Generic[State]):
@@ -112,11 +109,11 @@ class Timeline(Generic[State]):
         if line["do"] == "undo":
             if done is None:
                 raise Illegal(_("There is nothing to undo."))
-            now, undone, done = done.before, done.onto(undone), done.below
+            now, undone, done = done.before, replace(done, below=undone), done.below
         elif line["do"] == "redo":
             if undone is None:
                 raise Illegal(_("There is nothing to redo."))
-            now, done, undone = undone.after, undone.onto(done), undone.below
+            now, done, undone = undone.after, replace(undone, below=done), undone.below
         else:
             now, cost = self._amended(line) if line["do"] == "amend" else (self._after(now, line), 0)
             # Past the limit a new step begins, which keeps a record's cost in proportion to its length.
@@ -155,9 +152,8 @@ class Timeline(Generic[State]):
             for each in lines:
                 checkpoint = self._after(checkpoint, each)
         except Refusal as refusal:
-            raise Illegal(
-                _("That does not fit with the rest of the game. {reason}").format(reason=refusal.reason)
-            ) from None
+            words = _("That does not fit with the rest of the game. {reason}")
+            raise Illegal(words.format(reason=refusal.reason)) from None
         return checkpoint, cost
 
     def _edit(self, value: object) -> tuple[int, int, list[Line]]:
