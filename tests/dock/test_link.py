@@ -151,7 +151,7 @@ def test_a_pyserial_url(cable):
         with peer:
             until(relay)
             cable.board.block([EAST])
-            until(lambda: relay() and link.blocked == {EAST})
+            until(lambda: relay() and link._interpreter.blocked == {EAST})
         until(lambda: link.status.state != "connected")
 
 
@@ -209,7 +209,7 @@ def test_events_that_nobody_takes_are_bounded_and_the_loss_is_told(cable, monkey
             cable.board.press(down)
             cable.play([], 50)
         cable.board.block([EAST])
-        until(lambda: link.blocked, cable)
+        until(lambda: link._interpreter.blocked, cable)
         assert link.take() == [Pressed(), Pressed(), Missed("overflow")]
 
 

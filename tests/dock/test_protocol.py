@@ -87,7 +87,7 @@ def test_a_reset_starts_a_new_session_on_the_same_clock():
 def test_another_protocol_is_not_listened_to():
     session = Session(0, Thresholds())
     assert session.receive(frame(b"GDOCK\x02\x01more") + edge(0, 0)) == []
-    assert session.greeting.protocol == 2
+    assert session.protocol == 2
 
 
 def test_endless_input_takes_no_memory():

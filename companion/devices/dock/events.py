@@ -260,10 +260,6 @@ class Interpreter:
         self._has_field = False
         self._lifted = False  # not the same as no magnet: a box without magnets is never lifted
 
-    @property
-    def busy(self) -> bool:
-        return self._activity is not None or self._lifted
-
     def feed(self, ms: int, sensed: Sensed) -> list[Event]:
         events = self._advance(ms)
         match sensed:

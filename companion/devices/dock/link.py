@@ -53,18 +53,8 @@ class Link:
         return self._session.readings
 
     @property
-    def blocked(self) -> frozenset[Beam]:
-        return self._interpreter.blocked
-
-    @property
     def stuck(self) -> frozenset[Beam]:
         return self._interpreter.stuck
-
-    @property
-    def busy(self) -> bool:
-        """Somebody is handling the box, or its verdict has yet to be taken."""
-        with self._news:
-            return self._interpreter.busy or bool(self._events)
 
     def tune(self, thresholds: Thresholds) -> None:
         self._session.thresholds = self._interpreter.thresholds = thresholds
@@ -128,11 +118,11 @@ class Link:
 
     def _greet(self, name: str, port: Port) -> None:
         deadline = time.monotonic() + GREETING_SECONDS
-        while self._session.greeting is None and time.monotonic() < deadline and not self._stopping.is_set():
+        while self._session.protocol is None and time.monotonic() < deadline and not self._stopping.is_set():
             self._exchange(port)
         if self._session.understood or self._stopping.is_set():
             return
-        if self._session.greeting:
+        if self._session.protocol is not None:
             reason = _("The dock on {port} has firmware for another version of this app. Run “{command}”.")
         else:
             reason = _("{port} does not answer like a dock. If it is the dock, it has other firmware: run “{command}”.")
@@ -166,7 +156,6 @@ class Link:
     def _hear(self, ms: int, sensed: Sensed) -> None:
         if self.probing and isinstance(sensed, Knock):
             self.knocks.append((ms, sensed))
-        # Under the lock, so that whoever finds the box no longer busy also finds the verdict waiting.
         with self._news:
             self._events += self._interpreter.feed(ms, sensed)
             if len(self._events) > MOST_WAITING:

@@ -3,6 +3,7 @@
 import re
 import struct
 from binascii import crc_hqx
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from companion.devices.dock.sensors import FULL_SCALE, Beam, Thresholds, beams_in
@@ -97,20 +98,6 @@ Sensed = BeamSnapshot | Beams | Knock | HallLevels | ButtonState | Heartbeat
 
 
 @dataclass(frozen=True)
-class SensorReport:
-    session: int
-    number: int  # in a heartbeat, the number that the next report will have
-    ms: int
-    sensed: Sensed
-
-
-@dataclass(frozen=True)
-class Greeting:
-    protocol: int
-    version: int
-
-
-@dataclass(frozen=True)
 class Readings:
     """Every sensor's level just now, for the guided check."""
 
@@ -126,26 +113,11 @@ def command(kind: bytes, session: int, next_number: int, thresholds: Thresholds)
     return _COMMAND.pack(kind, session, next_number, *counts)
 
 
-def parse(message: bytes) -> Greeting | SensorReport | Readings | None:
-    """What the dock said, or None if it is no message of ours."""
-    # Later protocols may say more in their greeting, but they start it the same way.
-    if message.startswith(b"GDOCK") and len(message) >= _GREETING.size:
-        return Greeting(*_GREETING.unpack_from(message)[1:])
-    if message.startswith(b"R") and len(message) == _READINGS.size:
-        _kind, signals, darks, *counts = _READINGS.unpack(message)
-        *halls, tray, base = _shares(counts)
-        return Readings(_shares(signals, step=4), _shares(darks, step=4), tuple(halls), tray, base)
-    if message.startswith(b"T") and len(message) == _STAMP.size:
-        _kind, session, number, ms = _STAMP.unpack(message)
-        return SensorReport(session, number, ms, Heartbeat())
-    if len(message) == _STAMP.size + _VALUES.size:
-        kind, session, number, ms = _STAMP.unpack_from(message)
-        if sensed := _sensed(kind, _VALUES.unpack_from(message, _STAMP.size)):
-            return SensorReport(session, number, ms, sensed)
-    return None
-
-
-def _sensed(kind: bytes, values: tuple[int, ...]) -> Sensed | None:
+def _sensed(kind: bytes, payload: bytes) -> Sensed | None:
+    """From a message's first byte and what follows its stamp. None unless it is a report."""
+    if len(payload) != _VALUES.size:
+        return Heartbeat() if kind == b"T" and not payload else None
+    values = _VALUES.unpack(payload)
     match kind:
         case b"S":
             return BeamSnapshot(beams_in(values[0]), overflowed=bool(values[1]))
@@ -160,7 +132,7 @@ def _sensed(kind: bytes, values: tuple[int, ...]) -> Sensed | None:
     return None
 
 
-def _shares(counts: bytes | list[int] | tuple[int, ...], step: int = 1) -> tuple[float, ...]:
+def _shares(counts: Iterable[int], step: int = 1) -> tuple[float, ...]:
     return tuple(count * step / FULL_SCALE for count in counts)
 
 
@@ -178,7 +150,7 @@ class Session:
     def __init__(self, number: int, thresholds: Thresholds) -> None:
         """`number` should be random, so that a dock left running by another host does not take us for that one."""
         self.thresholds = thresholds
-        self.greeting: Greeting | None = None
+        self.protocol: int | None = None  # that the dock's greeting named
         self.readings: Readings | None = None
         self.heard = 0  # counts messages, for whoever watches for silence
         self.started = False
@@ -191,27 +163,33 @@ class Session:
 
     @property
     def understood(self) -> bool:
-        return self.greeting is not None and self.greeting.protocol == PROTOCOL
+        return self.protocol == PROTOCOL
 
     def reconnect(self) -> None:
         """A port was opened, and anything may be at its other end."""
         self._deframer = Deframer()
-        self.greeting = self.readings = None
+        self.protocol = self.readings = None
         self._speak_at = float("-inf")
 
     def receive(self, data: bytes) -> list[tuple[int, Sensed]]:
         """What was sensed, each with its time in milliseconds."""
-        sensed = []
-        for message in map(parse, self._deframer.feed(data)):
-            self.heard += message is not None
-            if isinstance(message, Greeting):
-                self.greeting = message
+        reports = []
+        for message in self._deframer.feed(data):
+            # Later protocols may say more in their greeting, but they start it the same way.
+            if message.startswith(b"GDOCK") and len(message) >= _GREETING.size:
+                _name, self.protocol, _version = _GREETING.unpack_from(message)
                 self._speak_at = float("-inf")
-            elif isinstance(message, Readings):
-                self.readings = message
-            elif message and self.understood and self._accept(message):
-                sensed.append((self._ms, message.sensed))
-        return sensed
+            elif message.startswith(b"R") and len(message) == _READINGS.size:
+                _kind, signals, darks, *halls, tray, base = _READINGS.unpack(message)
+                signals, darks = _shares(signals, step=4), _shares(darks, step=4)
+                self.readings = Readings(signals, darks, _shares(halls), *_shares([tray, base]))
+            elif len(message) >= _STAMP.size and (sensed := _sensed(message[:1], message[_STAMP.size :])):
+                if self.understood and self._accept(sensed, *_STAMP.unpack_from(message)[1:]):
+                    reports.append((self._ms, sensed))
+            else:
+                continue
+            self.heard += 1
+        return reports
 
     def to_send(self, seconds: float) -> bytes:
         """What is due for the dock. `seconds` is any steady clock."""
@@ -223,24 +201,25 @@ class Session:
         kind = ACKNOWLEDGE if self.started else START
         return frame(command(kind, self._number, self._expected, self.thresholds))
 
-    def _accept(self, report: SensorReport) -> bool:
-        if report.session != self._number:
+    def _accept(self, sensed: Sensed, session: int, number: int, ms: int) -> bool:
+        """A heartbeat has the number that the next report will have."""
+        if session != self._number:
             self._start_again()
             return False
         if not self.started:
-            if report.number != 0:
+            if number != 0:
                 return False
-            self.started, self._dock_ms = True, report.ms
-        is_heartbeat = isinstance(report.sensed, Heartbeat)
-        elapsed = (report.ms - self._dock_ms) % _CLOCK_SIZE
-        if elapsed > _CLOCK_SIZE // 2 and (is_heartbeat or report.number == self._expected):
+            self.started, self._dock_ms = True, ms
+        is_heartbeat = isinstance(sensed, Heartbeat)
+        elapsed = (ms - self._dock_ms) % _CLOCK_SIZE
+        if elapsed > _CLOCK_SIZE // 2 and (is_heartbeat or number == self._expected):
             self._start_again()  # its clock went back, so it was reset
             return False
         if not is_heartbeat:
             self._speak_at = float("-inf")  # a repeat is acknowledged too: the first answer may have been lost
-        if report.number != self._expected:
+        if number != self._expected:
             return False
-        self._ms, self._dock_ms = self._ms + elapsed, report.ms
+        self._ms, self._dock_ms = self._ms + elapsed, ms
         if not is_heartbeat:
             self._expected = (self._expected + 1) % 256
         return True
