@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from companion.core.errors import NotSaved, Refusal
 from companion.frontends import web
 from companion.frontends.web import limits, server
-from companion.frontends.web.server import PhoneServer, SeatLinks
+from companion.frontends.web.server import PhoneServer
 from companion.games.fuga.page import FugaPage
 from companion.games.fuga.rules.pieces import Side, Strength
 from companion.games.thieves.actions import EnterCounts
@@ -37,10 +37,10 @@ def test_each_seat_of_each_game_has_128_bits_of_its_own_at_the_end_of_its_link(s
     assert len(set(ends)) == 10 and all(re.fullmatch("[0-9a-f]{32}", end) for end in ends)
 
 
-def test_a_secret_is_compared_with_every_seats_in_constant_time(monkeypatch):
-    links, compared, compare = SeatLinks("game").for_seats("abc"), [], hmac.compare_digest
+def test_a_secret_is_compared_with_every_seats_in_constant_time(serve, monkeypatch):
+    phones, compared, compare = serve(fuga()).server, [], hmac.compare_digest
     monkeypatch.setattr(hmac, "compare_digest", lambda *pair: compared.append(pair) or compare(*pair))
-    assert [links.seat_of(each) for each in (links.secrets["a"], "", "é\udc80")] == ["a", None, None]
+    assert [phones.seat_of(each) for each in (phones.links.secrets["police"], "", "é\udc80")] == ["police", None, None]
     assert len(compared) == 9
 
 
@@ -246,7 +246,7 @@ def test_the_view_is_on_its_way_before_the_tablet_begins_its_screen(serve, monke
     served = serve(fuga())
     phone, sent = served.phone("police"), []
     until(lambda: served.server.pages["police"])
-    (stream,) = served.server._streams._open["police"]
+    (stream,) = served.server._routes._streams["police"]
     served.do(served.match.watch, "table", lambda _update: sent.append(stream.sent))
     served.at_the_tablet("criminals", BOTH_HIDE[0])
     assert sent == [2] and phone.linked

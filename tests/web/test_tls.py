@@ -65,8 +65,8 @@ def test_a_criminals_secret_from_before_tls_is_replaced(serve):
     stored = {"format": 1, "game": served.match.identity, "port": served.server.port}
     disk.phones_file(served.path).write_text(json.dumps(stored | {"secrets": secrets, "joined": [*secrets]}))
     served.start()
-    links = served.server.links
-    assert (links.seat_of("c" * 32), links.seat_of("d" * 32), links.joined) == (None, "police", ("police",))
+    server = served.server
+    assert (server.seat_of("c" * 32), server.seat_of("d" * 32), server.links.joined) == (None, "police", ("police",))
 
 
 def test_a_recording_of_the_traffic_holds_the_police_s_view_and_nothing_of_the_criminals(serve, handset):

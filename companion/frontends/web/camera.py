@@ -10,8 +10,8 @@ from companion.core.messages import Words, _
 from companion.frontends.web import limits
 from companion.frontends.web.listener import Rejected, Request, Response
 from companion.frontends.web.page import Json
+from companion.frontends.web.routes import Site
 from companion.frontends.web.server import SeatLinks, Server
-from companion.frontends.web.site import Site
 from companion.match.seats import Seat
 from companion.records import disk
 from vision.reading import Point
@@ -58,7 +58,7 @@ class CameraServer(Server, Site):
         self._page, self._heard, self._sending = "", -_HELD_SECONDS, set[Request]()
         kept = disk.data_folder() / CAMERA
         Server.__init__(self, kept, SeatLinks.load(kept, CAMERA).for_seats([CAMERA], [CAMERA]), host, port, USUAL_PORT)
-        Site.__init__(self, self._seat_of)
+        Site.__init__(self, self.seat_of)
         self._serve(self)
 
     async def _route(self, request: Request, seat: Seat, secret: str, path: str) -> Response | Json:
@@ -73,10 +73,7 @@ class CameraServer(Server, Site):
             self.began()
         self._heard = time.monotonic()
         await self._receive(request, page)
-        guide = self.guide
-        return {name: getattr(guide, name) for name in ("title", "text", "aiming", "held", "marks")} | {
-            "shutter": guide.shutter is not None
-        }
+        return vars(self.guide) | {"shutter": self.guide.shutter is not None}
 
     async def _receive(self, request: Request, page: str) -> None:
         """With no picture, the page only asks whether it is the camera."""

@@ -16,19 +16,20 @@ from typing import Annotated, Any, Self
 
 from companion.core import forms
 from companion.core.errors import Malformed, Refusal
-from companion.core.fields import Line
 from companion.core.messages import Words, _
 from companion.frontends.web import limits
 from companion.frontends.web.listener import Listener, Rejected
 from companion.frontends.web.page import Page
-from companion.frontends.web.routes import EventStreams, Routes, SentMove
-from companion.frontends.web.site import Site
+from companion.frontends.web.routes import Routes, SentMove, Site
 from companion.match.match import Match
 from companion.match.seats import TABLE, Choose, Redo, Seat, Undo, Update
 from companion.records import disk, reader
 
 _SECRET_BYTES = 16
 _MOST_BYTES = 2**16
+USUAL_PORT = 8421
+_MOVES_REMEMBERED = 512
+_HEAD_START = 0.02  # seconds at most
 
 
 @dataclass(frozen=True)
@@ -68,16 +69,6 @@ class SeatLinks:
         joined, private = (tuple(seats[old] for old in each if old in seats) for each in (self.joined, self.private))
         return replace(self, game=game, secrets=secrets, joined=joined, private=private)
 
-    def taken_back(self, seat: Seat) -> Self:
-        joined = tuple(each for each in self.joined if each != seat)
-        return replace(self, secrets={**self.secrets, seat: _new_secret()}, joined=joined)
-
-    def seat_of(self, secret: str) -> Seat | None:
-        """Takes as long whichever seat it is, and however much of it is right."""
-        given = secret.encode(errors="replace")
-        found = [seat for seat, each in self.secrets.items() if hmac.compare_digest(each.encode(), given)]
-        return found[0] if found else None
-
 
 def _new_secret() -> str:
     return secrets.token_hex(_SECRET_BYTES)
@@ -88,11 +79,6 @@ def _are_secrets(kept: list[str]) -> bool:
     return whole and len(set(kept)) == len(kept)
 
 
-USUAL_PORT = 8421
-_MOVES_REMEMBERED = 512
-_HEAD_START = 0.02  # seconds at most
-
-
 class Server:
     """It listens from when it is made until `close`. With no `port`, or 0, it takes its last one if that is free.
 
@@ -100,12 +86,12 @@ class Server:
     """
 
     def __init__(self, record: Path, links: SeatLinks, host: str, port: int | None, usual_port: int) -> None:
-        self._record, self._closed = record, False
+        self._record, self.links, self._closed = record, links, False
         self._bound = _bind(host, [port] if port else [links.port or (usual_port if port is None else 0), 0])
         self.port: int = self._bound.getsockname()[1]
         self.moved = bool(links.joined) and self.port != links.port  # so the pages that were open have lost it
         try:
-            self._keep(replace(links, port=self.port, epoch=links.epoch + 1, joined=() if self.moved else links.joined))
+            self._keep(port=self.port, epoch=links.epoch + 1, joined=() if self.moved else links.joined)
         except Refusal:
             self._bound.close()
             raise
@@ -126,7 +112,8 @@ class Server:
 
     def take_back(self, seat: Seat) -> None:
         """Its link leads nowhere from now on."""
-        self._keep(self.links.taken_back(seat))
+        joined = tuple(each for each in self.links.joined if each != seat)
+        self._keep(secrets={**self.links.secrets, seat: _new_secret()}, joined=joined)
 
     def close(self) -> None:
         if not self._closed:
@@ -134,13 +121,15 @@ class Server:
             self._loop.call_soon_threadsafe(self._stop.set)
             self._thread.join()
 
-    def _keep(self, links: SeatLinks) -> None:
-        self.links = links
-        links.save(self._record)
+    def seat_of(self, secret: str, secure: bool = True) -> Seat | None:
+        """Takes as long whichever seat it is, and however much of it is right. A private seat needs TLS."""
+        given, links = secret.encode(errors="replace"), self.links
+        found = [seat for seat, each in links.secrets.items() if hmac.compare_digest(each.encode(), given)]
+        return next((seat for seat in found if secure or seat not in links.private), None)
 
-    def _seat_of(self, secret: str, secure: bool = True) -> Seat | None:
-        seat = self.links.seat_of(secret)
-        return seat if secure or seat not in self.links.private else None
+    def _keep(self, **changes: Any) -> None:
+        self.links = replace(self.links, **changes)
+        self.links.save(self._record)
 
 
 class PhoneServer(Server):
@@ -165,10 +154,16 @@ class PhoneServer(Server):
         private = [seat for seat in self.seats if not page.is_public(seat)]
         links = SeatLinks.load(match.path, match.identity).for_seats(self.seats, private)
         super().__init__(match.path, links, host, port, USUAL_PORT)
-
-        views = {seat: match.view(seat) for seat in self.seats}
-        self._streams = EventStreams(page, self.seats, views, self.links.epoch, self._tell_of_pages)
-        self._routes = Routes(match.game, page, self._streams, self._seat_of, self._submit, self._public_links)
+        self._routes = Routes(
+            match,
+            page,
+            self.seats,
+            self.links.epoch,
+            self.seat_of,
+            self._submit,
+            self._tell_of_pages,
+            self._public_links,
+        )
         self._unwatch = [match.watch(seat, self._publish, first=True) for seat in self.seats]
         self._serve(self._routes)
 
@@ -176,11 +171,11 @@ class PhoneServer(Server):
         try:
             super().take_back(seat)
         finally:
-            self._loop.call_soon_threadsafe(self._streams.end_all, seat)
+            self._loop.call_soon_threadsafe(self._routes.end_streams, seat)
 
     def remember(self, on: bool) -> None:
         """Whether the tablet is to listen again when this game is resumed."""
-        self._keep(replace(self.links, on=on, joined=self.links.joined if on else ()))
+        self._keep(on=on, joined=self.links.joined if on else ())
 
     def pass_on(self, match: Match[Any, Any]) -> None:
         """Once this game is over and closed, moves to the next one the links of those who play in that too."""
@@ -208,7 +203,7 @@ class PhoneServer(Server):
         """It waits for the view to go. Else, while the tablet rebuilds its screen, the server's thread would have to
         win Python's lock back after the write to each phone, at 5 ms a time."""
         gone = threading.Event()
-        self._loop.call_soon_threadsafe(self._streams.publish, update.after)
+        self._loop.call_soon_threadsafe(self._routes.publish, update.after)
         if self.pages[update.after.seat]:
             self._loop.call_soon_threadsafe(gone.set)
             gone.wait(_HEAD_START)
@@ -217,31 +212,32 @@ class PhoneServer(Server):
         if self._closed:
             return
         more, self.pages[seat] = count > self.pages[seat], count
-        if more and seat not in self.links.joined and self._seat_of(secret):
+        if more and seat not in self.links.joined and self.seat_of(secret):
             with suppress(Refusal):  # the page joins again by itself after a restart
-                self._keep(replace(self.links, joined=(*self.links.joined, seat)))
+                self._keep(joined=(*self.links.joined, seat))
         self._changed()
 
     def _play(self, secret: str, sent: SentMove) -> int:
+        """Gives the seat's version after the move."""
         if self._closed:
             raise Rejected(HTTPStatus.SERVICE_UNAVAILABLE)
-        if (seat := self._seat_of(secret)) is None:
+        if (seat := self.seat_of(secret)) is None:
             raise Rejected(HTTPStatus.NOT_FOUND)
         if (seat, sent.name) not in self._made:
             version = sent.version if sent.epoch == self.links.epoch else 0  # which no view has
-            self._match.submit(seat, self._move(self._match.view(seat, version).game, sent.move), version)
+            view = self._match.view(seat, version).game
+            match sent.move:
+                case {"choose": str(key)}:
+                    move: object = Choose(key)
+                case {"do": "undo" | "redo" as do}:
+                    move = Undo() if do == "undo" else Redo()
+                case _:
+                    move = self._page.move(view, sent.move)
+            self._match.submit(seat, move, version)
             self._made[seat, sent.name] = self._match.view(seat).version
             if len(self._made) > _MOVES_REMEMBERED:
                 del self._made[next(iter(self._made))]
         return self._made[seat, sent.name]
-
-    def _move(self, view: object, sent: Line) -> object:
-        match sent:
-            case {"choose": str(key)}:
-                return Choose(key)
-            case {"do": "undo" | "redo" as do}:
-                return Undo() if do == "undo" else Redo()
-        return self._page.move(view, sent)
 
     # On the server's thread.
 
