@@ -116,9 +116,7 @@ def test_an_unplug(cable, keep_power):
         cable.unplug()
         until(lambda: link.status.state == "trouble")
         cable.play(DRAWER)
-        if not keep_power:
-            cable.board.reset()
-        cable.plug()
+        cable.plug(keep_power)
         connect(link, cable)
         cable.play(DRAWER)
         assert heard(link, cable, 2) == [CLOSED if keep_power else Missed("restart"), CLOSED]

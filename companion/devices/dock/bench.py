@@ -310,9 +310,12 @@ class Cable:
         self.unplug()
         self._folder.cleanup()
 
-    def plug(self) -> None:
+    def plug(self, keep_power: bool = False) -> None:
+        """The dock starts afresh, unless it had a supply of its own meanwhile."""
         import tty  # Windows has none
 
+        if not keep_power:
+            self.board.reset()
         ours, theirs = self._ends = os.openpty()
         tty.setraw(theirs)
         os.set_blocking(ours, False)
