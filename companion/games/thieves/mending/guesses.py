@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from difflib import SequenceMatcher
 from functools import reduce
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from companion.core import fields
@@ -21,7 +22,7 @@ from companion.games.thieves.rules.game import RULES
 from companion.games.thieves.rules.gems import RED, Cushion
 from companion.games.thieves.rules.lines import read_move
 from companion.games.thieves.rules.state import State
-from companion.records.timeline import MAX_EDITS, Checkpoint, Timeline
+from companion.records.timeline import MAX_EDITS, Checkpoint, Step, Timeline
 
 
 class Entry(NamedTuple):
@@ -39,10 +40,12 @@ def entries(timeline: Timeline[State]) -> list[Entry]:
     played = timeline.played()
     result: list[Entry] = []
     taken = 0
-    for guess in _latest_guesses(timeline):
+    for guess in _listed(timeline, "guesses"):
         match guess:
             case {"at": int(at), "entered": dict() | None as entered, "played": dict() | None as line} if (
-                taken <= at <= len(played) and (line is None or played[at : at + 1] == [line]) and (entered or line)
+                taken <= at <= len(played)
+                and (line is None or played[at : at + 1] == [line])
+                and (_is_readable(entered, timeline.state) if entered else line)
             ):
                 result += [*(Entry(each, each) for each in played[taken:at]), Entry(entered, line)]
                 taken = at + (line is not None)
@@ -51,19 +54,27 @@ def entries(timeline: Timeline[State]) -> list[Entry]:
     return result + [Entry(line, line) for line in played[taken:]]
 
 
-def latest_mending(timeline: Timeline[State]) -> Line | None:
+def _is_readable(line: Line, state: State) -> bool:
+    with suppress(Refusal):
+        read_move(line, state.setup.names)
+        return True
+    return False
+
+
+def _mended(timeline: Timeline[State], field: str) -> Any:
+    """That field of the latest mending."""
     step = timeline.done
     while step is not None:
         for line in reversed(step.lines):
             if line["do"] == "amend":
-                return line
+                return line.get(field)
         step = step.below
     return None
 
 
-def _latest_guesses(timeline: Timeline[State]) -> list[Any]:
-    guesses = (latest_mending(timeline) or {}).get("guesses")
-    return guesses if isinstance(guesses, list) else []
+def _listed(timeline: Timeline[State], field: str) -> list[Any]:
+    items = _mended(timeline, field)
+    return items if isinstance(items, list) else []
 
 
 def differences(old: Sequence[Line], new: Sequence[Line]) -> list[Line]:
@@ -91,7 +102,7 @@ def lines_to_reach(timeline: Timeline[State], wanted: Sequence[Entry], appended:
     split = len(target) - appended
     old = timeline.played()
     edits = differences(old, target[:split])
-    if not searched and not edits and guesses == _latest_guesses(timeline):
+    if not searched and not edits and guesses == _listed(timeline, "guesses"):
         return target[split:]
     return [{"do": "amend", "edits": edits or [{"at": len(old)}], "guesses": guesses}, *target[split:]]
 
@@ -122,30 +133,37 @@ class Doubts:
     """It remembers where the rivals stood, so that a tap costs each of them one line."""
 
     def __init__(self) -> None:
-        self._mending: Line | None = None
-        self._checkpoint: Checkpoint[State] | None = None
+        self._done: Step[State] | None = None
         self._rivals: list[State] = []
+        self._suspects: set[Cushion] = set()
+        self._cushions: list[Cushion] = []
 
     def about(self, timeline: Timeline[State]) -> list[Cushion]:
         """The cushions in doubt."""
-        mending, checkpoints, was = latest_mending(timeline), timeline.now.chain(), self._checkpoint
-        lost = max((each.count for each in checkpoints[1:] if each.line["do"] == "forget"), default=0)
-        if mending is None and not lost:
-            return []
-        if mending is self._mending and was and was in checkpoints:
-            rivals = [
-                _after(state, [checkpoint.line for checkpoint in checkpoints[was.count + 1 :]])
-                for state in self._rivals
-            ]
+        if timeline.done is self._done:
+            return self._cushions
+        added = _added(timeline.done, self._done)
+        if added is None:
+            checkpoints = timeline.now.chain()
+            rivals = [_rival(checkpoints, edits) for edits in _listed(timeline, "rivals")[:MOST_RIVALS]]
         else:
-            stored = (mending or {}).get("rivals")
-            rivals = [_rival(checkpoints, edits) for edits in stored[:MOST_RIVALS]] if isinstance(stored, list) else []
-        self._mending, self._checkpoint, self._rivals = mending, timeline.now, [state for state in rivals if state]
-        unsure = (mending or {}).get("unsure")
-        until = max(lost, unsure if isinstance(unsure, int | float) else 0)
-        suspects = (_uncounted(checkpoints, until) if until else set()) | _fakes_guessed(entries(timeline))
-        tables = [state.cushions for state in (timeline.state, *self._rivals)]
-        return [each for each in tables[0] if len({table[each] for table in tables}) > 1 or each in suspects]
+            rivals = [_after(state, added) for state in self._rivals]
+        if added is None or self._suspects:  # a plain line makes no new suspect
+            self._suspects = _suspects(timeline)
+        self._done, self._rivals = timeline.done, [state for state in rivals if state]
+        own, *others = (state.cushions for state in (timeline.state, *self._rivals))
+        self._cushions = [it for it in own if it in self._suspects or any(other[it] != own[it] for other in others)]
+        return self._cushions
+
+
+def _added(step: Step[State] | None, earlier: Step[State] | None) -> list[Line] | None:
+    """The lines since an earlier step. None if that was undone, or the box has been mended or forgotten since."""
+    lines: list[Line] = []
+    while step is not earlier:
+        if step is None or any(line["do"] in ("amend", "forget") for line in step.lines):
+            return None
+        lines[:0], step = step.lines, step.below
+    return lines
 
 
 def _rival(checkpoints: Sequence[Checkpoint[State]], edits: object) -> State | None:
@@ -168,31 +186,27 @@ def _after(state: State, lines: Sequence[Line]) -> State | None:
     return None
 
 
-def _uncounted(checkpoints: Sequence[Checkpoint[State]], until: float) -> set[Cushion]:
-    """Those whose gems, up to that line, are known only from the model. Any explanation not found may differ there."""
+def _suspects(timeline: Timeline[State]) -> set[Cushion]:
+    """Those that nobody has counted since a guess changed their fakes, or since a model that is in doubt paid them.
+
+    It is in doubt up to the last `forget`, and up to a mending whose search may have passed over an explanation.
+    """
+    checkpoints, unsure = timeline.now.chain(), _mended(timeline, "unsure")
+    lost = max((each.count for each in checkpoints[1:] if each.line["do"] == "forget"), default=0)
+    until, names = max(lost, unsure if isinstance(unsure, int | float) else 0), timeline.state.setup.names
     cushions: set[Cushion] = set()
-    for checkpoint in checkpoints[1:]:
-        state = checkpoint.state
-        move = read_move(checkpoint.line, state.setup.names)
-        if isinstance(move, moves.Correct | moves.Check):
-            cushions -= {(state.name(said.seat), "black") for said in move.players if said.black is not None}
-            cushions -= set() if move.red is None else {RED}
-        elif isinstance(move, moves.Pick) and not state.red:
-            cushions.discard(RED)
-        elif isinstance(move, moves.Open | moves.TrySecret) and checkpoint.count <= until and checkpoint.before:
-            cushions.update(_paid_unseen(checkpoint.before.state, move))
+    guessed = (entry.guessed for entry in entries(timeline) if entry.played)
+    for is_guess, (before, after) in zip(guessed, pairwise(checkpoints), strict=True):
+        match read_move(after.line, names) if is_guess or cushions or after.count <= until else None:
+            case moves.Correct() | moves.Check() as counted:
+                cushions -= counted.counts(names).keys()
+            case moves.Pick() if not after.state.red:
+                cushions.discard(RED)
+            case moves.PutIn(seat) if is_guess:
+                cushions.add((names[seat], "white"))
+            case moves.Open() | moves.TrySecret() as opening if after.count <= until:
+                cushions.update(_paid_unseen(before.state, opening))
     return cushions
-
-
-def _fakes_guessed(past: Sequence[Entry]) -> set[Cushion]:
-    """The white cushions that a guess has changed against their owner's word, and that nobody has counted since."""
-    names: set[str] = set()
-    for entered, played in past:
-        if played and played["do"] == "place" and entered != played:
-            names.add(played["player"])
-        elif played and played["do"] in ("check", "correct"):
-            names -= {name for name, cushions in played.get("players", {}).items() if "white" in cushions}
-    return {(name, "white") for name in names}
 
 
 def _paid_unseen(before: State, move: moves.Open | moves.TrySecret) -> Iterator[Cushion]:

@@ -303,15 +303,12 @@ class Checks:
 
     def __init__(self) -> None:
         self._doubts = Doubts()
-        self._cached: tuple[Timeline[State] | None, list[Cushion]] = None, []
         self._put_off: set[tuple[Cushion, bool]] = set()  # with whether the game was over, when it is asked again
 
     def asked(self, timeline: Timeline[State], view: View) -> tuple[Cushion, ...]:
         """Withheld takings raise no doubt yet: that would tell a wrong tap something about their drawer."""
-        if timeline is not self._cached[0]:
-            self._cached = timeline, self._doubts.about(timeline)
         gone = [player.name for player in view.players if player.left]
-        due = (each for each in self._cached[1] if each != view.uncounted and each[0] not in gone)
+        due = (each for each in self._doubts.about(timeline) if each != view.uncounted and each[0] not in gone)
         return () if timeline.state.drawer_open else tuple(it for it in due if (it, view.over) not in self._put_off)
 
     def put_off(self, timeline: Timeline[State], view: View) -> None:

@@ -1,12 +1,13 @@
 """A record's lines as typed values. Players are seats, counted from 0."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from companion.games.thieves.rules.box import Axis, Box, Direction, Position, sources
 from companion.games.thieves.rules.cards import Role
-from companion.games.thieves.rules.gems import Gem, Gems
+from companion.games.thieves.rules.gems import RED, Cushion, Gem, Gems
 
 
 class Evidence(NamedTuple):
@@ -168,6 +169,13 @@ class Cushions:
     players: tuple[Belongings, ...]
     red: Gems | None
     late: bool = False  # they lay so before this round began
+
+    def counts(self, names: Sequence[str]) -> dict[Cushion, Gems]:
+        """Of the cushions that it names."""
+        said: dict[Cushion, Gems | None] = {RED: self.red}
+        for each in self.players:
+            said |= {(names[each.seat], "black"): each.black, (names[each.seat], "white"): each.white}
+        return {cushion: gems for cushion, gems in said.items() if gems is not None}
 
 
 class Correct(Cushions): ...
