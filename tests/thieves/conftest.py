@@ -19,4 +19,4 @@ def start():
 @pytest.fixture
 def brief_searches(monkeypatch):
     """Giving up on a short game should not take seconds."""
-    monkeypatch.setattr("companion.games.thieves.mending.search._WIDEST", 1500)
+    monkeypatch.setattr("companion.games.thieves.mending.repair._WIDEST", 1500)

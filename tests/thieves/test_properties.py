@@ -17,7 +17,7 @@ from companion.games.thieves.rules.setup import Stage
 from companion.games.thieves.views import story
 from companion.games.thieves.views.present import view_of
 from companion.records.timeline import Timeline
-from tests.thieves.helpers import does, opens, places, play, whole_game
+from tests.thieves.helpers import does, opens, places, play, reveal, smugglers, whole_game
 
 SEEDS = range(7)
 
@@ -80,7 +80,7 @@ def test_the_cards_offered_are_the_legal_ones():
         offered = view_of(state).card_choices
         for name, role in itertools.product(offered, ROLES):
             roles = {other: hand[0] for other, hand in offered.items()} | {name: role}
-            assert is_legal(state, choices.reveal_line(roles)) == (role in offered[name])
+            assert is_legal(state, reveal(**roles) | {"ask": True}) == (role in offered[name])
 
 
 @pytest.mark.parametrize("seed", SEEDS[:3])
@@ -159,10 +159,10 @@ def test_no_mix_of_overrules_can_break_or_block_a_game(seed):
 
 def onward(shown, random):
     """A line that the screen offers, which must be legal."""
+    picked = {name: random.choice(hand) for name, hand in shown.card_choices.items()}
     if shown.stage is Stage.SMUGGLERS:
-        hands = shown.card_choices.items()
-        return choices.smugglers_line([name for name, hand in hands if random.choice(hand) is Role.SMUGGLER])
+        return smugglers(**{name: None for name, role in picked.items() if role is Role.SMUGGLER}) | {"ask": True}
     if shown.stage is Stage.REVEAL:
-        return choices.reveal_line({name: random.choice(hand) for name, hand in shown.card_choices.items()})
+        return reveal(**picked) | {"ask": True}
     line = random.choice(shown.choices)
     return line | {"fell": {}, "found": {}, "anyway": True} if line["do"] in simulate.OPENINGS else line

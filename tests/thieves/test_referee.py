@@ -1,5 +1,7 @@
 """What the table reports, against the model of the box."""
 
+import json
+
 import pytest
 
 from benchmarks.repair_players import Players, Witness
@@ -218,9 +220,17 @@ def test_a_forgotten_twist_is_put_in_where_it_belongs(game):
     assert (game.asked, handlings(game)) == (None, [TWIST])
 
 
-def test_guesses_edited_by_hand_are_passed_over(game):
+@pytest.mark.parametrize(
+    "guess",
+    [
+        {"at": 99, "entered": 5},
+        {"at": 0, "entered": {"x": 1}, "played": None},
+        {"at": 0, "entered": {"do": "open"}, "played": None},
+    ],
+)
+def test_guesses_edited_by_hand_are_passed_over(game, guess):
     with game.match.path.open("a") as file:
-        file.write('{"do": "amend", "edits": [{"at": 0}], "guesses": [{"at": 99, "entered": 5}]}\n')
+        file.write(json.dumps({"do": "amend", "edits": [{"at": 0}], "guesses": [guess]}) + "\n")
     assert report(game.reopen(), "Ada", "2w", fell=4) == CAUGHT_UP
 
 

@@ -8,8 +8,7 @@ from benchmarks.repair_slips import Slip, with_slips
 from companion.core.errors import Refusal
 from companion.frontends.cli import main
 from companion.games.thieves.mending import slips
-from companion.games.thieves.mending.repair import repair
-from companion.games.thieves.mending.search import Search, Stepper
+from companion.games.thieves.mending.repair import Search, Stepper, repair
 from companion.games.thieves.rules import game, simulate
 from companion.games.thieves.rules.game import RULES
 from companion.games.thieves.rules.lines import read_move

@@ -136,7 +136,7 @@ def test_a_cards_only_game_never_asks_who_is_lower_but_remembers_what_it_is_told
     ("red", "stage"), [({}, Stage.SMUGGLERS), ({"diamond": 2}, Stage.PICK), ({"diamond": 3}, Stage.ORDER)]
 )
 def test_detectives_are_asked_only_if_their_order_decides_something(red, stage):
-    shown = choices.reveal_line({"Ada": Role.THIEF, "Bo": Role.DETECTIVE, "Cy": Role.DETECTIVE})
+    shown = reveal(Ada="thief", Bo="detective", Cy="detective") | {"ask": True}
     assert play(with_red(untracked(), **red), smugglers(), shown, opens("Ada")).stage is stage
 
 

@@ -57,7 +57,6 @@ class ThievesMatch(Match[State, View]):
     def _start_afresh(self, notice: Words = "") -> None:
         """All this is about the next line, so any line, undo or redo ends it."""
         self._pending: referee.Pending | None = None  # what the referee waits for
-        self._failure: Words = ""  # why its search stopped
         self._notice = notice
         self._stand_in: str | None = None  # who goes out of turn
 
@@ -76,30 +75,30 @@ class ThievesMatch(Match[State, View]):
     def _view(self, seat: Seat) -> View:
         if seat != TABLE:  # nobody has secrets of their own, and the table's view is made first
             return replace(self.view(TABLE).game, me=str(self.seat_names[seat]), sensors=SensorView())
-        view, state, question = self._public, self._timeline.state, self._question()
+        view, state = self._public, self._timeline.state
         if self._stand_in:
             view = present.out_of_turn(view, self._stand_in)
         if (reaching := self._sensors.at_the_box(state)) is not None:
             view = present.at_the_box(view, reaching)
+        # A new version would start the search again.
+        sensors = SensorView() if self._pending else self._sensors.view(state, view.guessed)
         counting = (name for name, own in self._seat_of.items() if self._drafts[own].gems or self._drafts[own].photo)
         return replace(
             view,
             notice=self._notice,
-            question=question,
-            # A new version would start the search again.
-            sensors=SensorView() if self._pending else self._sensors.view(state, question.player if question else None),
+            question=self._question(sensors),
+            sensors=sensors,
             counting=tuple(counting) if view.stage is Stage.COUNT else (),
             cushion_places=self._timeline.notes.get("cushions"),
         )
 
-    def _question(self) -> OpenQuestion | None:
+    def _question(self, sensors: SensorView) -> OpenQuestion | None:
         if self._pending:
-            return referee.question(self._pending, self._failure)
+            return referee.question(self._pending)
         if in_doubt := self._checks.asked(self._timeline, self._public):
             return referee.about_cushions(in_doubt)
-        if doubts := self._sensors.doubts(self._timeline.state):
-            state = self._timeline.state
-            return referee.about_a_count(doubts[0].cushion, state.watched(len(state.rounds)))
+        if sensors.doubts:
+            return referee.about_a_count(sensors.doubts[0].cushion, watched=not sensors.by_dock)
         return referee.about_card(self._public.guessed[0]) if self._public.guessed else None
 
     def _exchange(self, seat: Seat, view: View, draft: Draft) -> Offer:
@@ -142,7 +141,8 @@ class ThievesMatch(Match[State, View]):
 
     def _move(self, seat: Seat, move: object) -> None:
         seen = self.view(seat)
-        if seat != TABLE and not (isinstance(move, actions.SetGems) or table.offers(seen.exchange, move)):
+        offered = (choice.move for choice in (seen.exchange.question or seen.exchange).choices)
+        if seat != TABLE and not isinstance(move, actions.SetGems) and move not in offered:
             raise Illegal(NOT_OFFERED)
         if isinstance(move, actions.SetGems | actions.Photographed):
             move = cushions.move_for(move, seen)
@@ -199,7 +199,7 @@ class ThievesMatch(Match[State, View]):
         if self._pending and key in (referee.UNKNOWN.key, referee.BELIEVE.key):
             self._follow(referee.believe(self._pending.case))
         elif self._pending:
-            self._pending, self._failure = self._pending if key == referee.AGAIN.key else None, ""
+            self._pending = SearchFor(self._pending.case) if key == referee.AGAIN.key else None
         elif self._sensors.decoder:
             self._sensors.decoder.ask_to_end(False)
         elif question.topic is Topic.CUSHIONS:
@@ -226,7 +226,7 @@ class ThievesMatch(Match[State, View]):
 
     def _follow(self, outcome: referee.Outcome) -> None:
         if not isinstance(outcome, Write):
-            self._pending, self._failure = outcome, ""
+            self._pending = outcome
             return
         self._record.play(*outcome.lines)
         self._start_afresh(outcome.notice)
@@ -235,7 +235,7 @@ class ThievesMatch(Match[State, View]):
     # The search for a slip.
 
     def _job(self, seat: Seat) -> Job[referee.Outcome] | None:
-        if seat != TABLE or not isinstance(self._pending, SearchFor) or self._failure:
+        if seat != TABLE or not isinstance(self._pending, SearchFor) or self._pending.failure:
             return None
         return Job(partial(referee.search, self._pending.case), self._searched, self._search_failed)
 
@@ -247,8 +247,8 @@ class ThievesMatch(Match[State, View]):
         if isinstance(refusal, Illegal):  # another search would only say the same
             self._pending, self._notice = None, refusal.reason
             self._enter_evidence()
-        else:
-            self._failure = refusal.reason
+        elif self._pending:
+            self._pending = SearchFor(self._pending.case, refusal.reason)
 
     # Evidence from the sensors.
 

@@ -7,13 +7,11 @@ from itertools import accumulate
 
 from companion.games.thieves.evidence.cushions import FOUL, UNFORESEEN, Allowance, Change, Period, Story
 from companion.games.thieves.rules import hands_free, inside
-from companion.games.thieves.rules.cards import Role
+from companion.games.thieves.rules.cards import LEAVE_FAKES, THIEVES, Role
 from companion.games.thieves.rules.gems import Cushion, Gems
 from companion.games.thieves.rules.setup import SUPPLY
 from companion.games.thieves.rules.state import State
 
-LEAVE_FAKES = (Role.SMUGGLER, Role.JEWELLER, Role.GEMMOLOGIST)
-THIEVES = (Role.THIEF, Role.MASTER_THIEF)
 _ANY = 99
 _TIDYING = 2.0  # seconds after the cards are cleared, in which a change is not yet late
 
@@ -97,17 +95,14 @@ def _surely_lost(steps: Sequence[int]) -> int:
     """A count that wavered must not seem to be gems that came and left."""
     kept: list[int] = []
     for step in filter(None, steps):
-        kept = kept[:-1] if kept and kept[-1] == -step and 1 in (abs(step), step > 0) else [*kept, step]
+        kept = kept[:-1] if kept and kept[-1] == -step and step >= -1 else [*kept, step]
     levels = list(accumulate(kept, initial=0))
     return max(peak - level for peak, level in zip(accumulate(levels, max), levels, strict=True))
 
 
 def _supply(state: State, number: int, cushion: Cushion) -> Gems:
     """All that has been put into the box, less what other players had got as the round began."""
-    round_, after = (
-        state.rounds[number - 1],
-        state.rounds[number].before if number < len(state.rounds) else state.cushions,
-    )
+    round_, after = state.rounds[number - 1], state.cushions_after(number)
     gone = [round_.before[name, "black"] for name in state.setup.names if name != cushion[0]]
     gone += [after[name, "white"].minus(state.setup.fakes) for name in state.setup.names]
     return reduce(Gems.minus, gone, SUPPLY)

@@ -108,6 +108,11 @@ def reaching(sight: Sight, faint: bool = False) -> int | None:
     return at_the_box.pop() if len(at_the_box) == 1 else None
 
 
+def all_should_show(state: State) -> bool:
+    """Whether the latest round is past its Smugglers."""
+    return state.revealed or any(role is not Role.SMUGGLER for role in state.rounds[-1].cards.values())
+
+
 class CardStories:
     def __init__(self, state: State) -> None:
         self.cleared: dict[int, float] = {}  # by round
@@ -270,7 +275,7 @@ class CardStories:
         number, now = len(state.rounds), state.open_round
         if not now or len(self.best) != number or sight.time - self.opened < _A_WHILE:
             return 0
-        if not (state.revealed or any(role is not Role.SMUGGLER for role in now.cards.values())):
+        if not all_should_show(state):
             return 0  # a Smuggler has taken their card back, or tidied it away
         since = self.best[-1].revealed or self.best[-1].began
         backs = [one for one in sight.cards if one.value == BACK and one.confidence > _A_BACK and not one.held]

@@ -278,10 +278,8 @@ def _branches(colour: str, story: Story, step: Step) -> Iterator[tuple[Story, fl
             offset, moved = evidence.gems.minus(gems), gems != story.gems
             for cause, more in _causes(evidence, gems, story.offset, story.cause, moved):
                 lifted = story.lifted if story.cause is Cause.IN_HAND else evidence.after
-                yield (
-                    Story(gems, changed.before, offset, cause, lifted, changed.changes),
-                    cost + more + _LATE * late * moved,
-                )
+                longer = Story(gems, changed.before, offset, cause, lifted, changed.changes)
+                yield longer, cost + more + _LATE * late * moved
 
 
 def _candidates(story: Story, reading: Reading, colour: str) -> set[Gems]:
@@ -301,9 +299,8 @@ def _causes(reading: Reading, gems: Gems, old: Gems, cause: Cause, moved: bool) 
         return [(Cause.NONE, ends)]
     wrong = max(sum(max(0, each) for each in offset), sum(max(0, -each) for each in offset))
     lasts = math.log1p(reading.seconds / _A_WHILE)
-    unsuspected = (
-        wrong * (_HAMPERED if reading.hampered else _UNSUSPECTED) + _GOES_ON * lasts + _GHOST * (offset.total > 0)
-    )
+    each_gem = _HAMPERED if reading.hampered else _UNSUSPECTED
+    unsuspected = wrong * each_gem + _GOES_ON * lasts + _GHOST * (offset.total > 0)
     misread = min(dict(reading.costs).get(gems, math.inf), unsuspected, _MOST_WRONG)
     if offset == old and not moved:  # as before a resumed game was closed
         return [(cause, _HOLDS_ALL * max(0.0, lasts - 1) * (cause is not Cause.OVERRULED))]
@@ -313,9 +310,8 @@ def _causes(reading: Reading, gems: Gems, old: Gems, cause: Cause, moved: bool) 
     if max(offset) <= 0:
         lifts = _LIFTS_ALL if not reading.gems else _LIFTS_ONE if wrong == 1 else _LIFTS_SOME
         holds = (_HOLDS_SOME if reading.gems else _HOLDS_ALL) * lasts
-        causes.append(
-            (Cause.IN_HAND, (_LIFTS_OTHERS if cause is Cause.IN_HAND else lifts) + holds + _COINCIDENCE * moved)
-        )
+        taken_up = _LIFTS_OTHERS if cause is Cause.IN_HAND else lifts
+        causes.append((Cause.IN_HAND, taken_up + holds + _COINCIDENCE * moved))
     return causes
 
 
@@ -363,9 +359,8 @@ def _endings(colour: str, story: Story, end: End, allowance: Allowance) -> Itera
         unseen = story._replace(gems=story.gems.plus(one), offset=story.offset.minus(one), cause=cause)
         options.append((unseen, 0.0 if story.cause is Cause.IN_HAND else _UNSEEN_SHARE))
     for ended, cost in options:
-        lacking = (
-            bool(ended.gems) if colour == "red" else allowance.least - abs(ended.gems.total - ended.before[-1].total)
-        )
+        moved = abs(ended.gems.total - ended.before[-1].total)
+        lacking = bool(ended.gems) if colour == "red" else allowance.least - moved
         cost += allowance.short * max(0, lacking)
         if allowance.foreseen:
             cost += dict(allowance.foreseen).get(ended.gems.minus(ended.before[-1]), UNFORESEEN)

@@ -16,13 +16,13 @@ from companion.core.errors import Malformed
 from companion.core.fields import Line
 from companion.devices.dock.events import Event
 from companion.games.thieves.evidence import allowances, dock
-from companion.games.thieves.evidence.cards import CardStories, reaching
+from companion.games.thieves.evidence.cards import CardStories, all_should_show, reaching
 from companion.games.thieves.evidence.cushions import SURE, Cause, CushionStories, Period, Story
-from companion.games.thieves.evidence.fouls import FoulCheck, RoundSeen
+from companion.games.thieves.evidence.fouls import FoulCheck
 from companion.games.thieves.rules import hands_free, rounds
-from companion.games.thieves.rules.cards import ROLES, Role
+from companion.games.thieves.rules.cards import LEAVE_FAKES, ROLES
 from companion.games.thieves.rules.gems import NO_GEMS, RED, Cushion, Gems
-from companion.games.thieves.rules.lines import cushions_line
+from companion.games.thieves.rules.lines import card_line, cushions_line, foul_line
 from companion.games.thieves.rules.moves import Offence, Ruling
 from companion.games.thieves.rules.state import Foul, State
 from companion.games.thieves.rules.stories import AGREED, Beam
@@ -31,6 +31,7 @@ from companion.records.timeline import Checkpoint, Timeline, amendment
 from vision.track.sight import Sight
 
 NOTE = "stories"  # the record's, from which a resumed game takes its doubts
+_OF_A_ROUND = ("begin", "card", "next", "foul", "ruling", "lower")
 
 # Chances.
 _RULED_OUT = 0.1  # the record's count gives way to the likeliest, agreed or not
@@ -114,14 +115,11 @@ class Decoder:
             self._undone += [(len(state.rounds), line) for line in timeline.undone.lines]
         if before.over > state.over:
             self._undone.append((len(state.rounds), {"do": "end"}))
-        if [(each.cards, each.guessed, each.cleared) for each in before.rounds] != [
-            (each.cards, each.guessed, each.cleared) for each in state.rounds
-        ]:
+        old, new = ([(each.cards, each.guessed, each.cleared) for each in one.rounds] for one in (before, state))
+        if old != new:
             self.cards.restart(state, time)
-        if (
-            len(state.rounds) < self._cushions[RED].first
-            or before.rounds[:-1] != state.rounds[: len(before.rounds[:-1])]
-        ):
+        past = before.rounds[:-1]
+        if len(state.rounds) < self._cushions[RED].first or past != state.rounds[: len(past)]:
             self._cushions = _started(state, None)
         for cushion, gems in state.cushions.items():
             named = last.get("players", {}).get(cushion[0], ()) if cushion[0] else last
@@ -136,10 +134,8 @@ class Decoder:
             given = state, began, dict(cards.cleared), own.first, red
             if self._periods.get(cushion, (None, ()))[0] != given:
                 numbers = range(own.first, last + 1)
-                self._periods[cushion] = (
-                    given,
-                    [allowances.period(state, n, cushion, red, began, cards.cleared) for n in numbers],
-                )
+                periods = [allowances.period(state, n, cushion, red, began, cards.cleared) for n in numbers]
+                self._periods[cushion] = given, periods
             own.weigh(self._periods[cushion][1])
 
     # The record.
@@ -191,9 +187,8 @@ class Decoder:
         number = len(state.rounds)
         begins = self.cards.has(number + 1) >= AGREED and number < rounds.MOST_ROUNDS
         cleared = number in self.cards.cleared
-        finished = (
-            begins or self.ending or self.sight.time - self.cards.cleared.get(number, math.inf) > _SECOND_THOUGHTS
-        )
+        since_cleared = self.sight.time - self.cards.cleared.get(number, math.inf)
+        finished = begins or self.ending or since_cleared > _SECOND_THOUGHTS
         # With no camera to see the cards go, a round is over with its last turn.
         blind = not state.watched(number) and self._is_blind and (timeline.last or {}).get("do") != "undo"
         cleared |= blind and state.revealed and state.turns_left() <= 0 and not state.rounds[-1].guessed
@@ -243,9 +238,10 @@ class Decoder:
                 if own.best.at_end_of(number) != recorded and (gems := _instead(own, number, recorded)) is not None:
                     counts[cushion] = gems
             if counts:
-                return _into_round(now, number, [cushions_line("seen", counts)], while_open=False)
-            if lines and (line := _into_round(now, number, lines, while_open=True)):
-                return line
+                end = _end_of(now, number, while_open=False)
+                return amendment(end.count, [cushions_line("seen", counts)]) if end else None
+            if lines and (end := _end_of(now, number, while_open=True)):
+                return amendment(end.count, lines)
         return None
 
     def _counts(self, state: State) -> Iterator[Line]:
@@ -262,7 +258,7 @@ class Decoder:
             role = self.cards.role(number, seat) or known
             role = hands_free.only_card_left(state, seat, number) if due and not role else role
             if role is not known:
-                yield _card_line(state, seat, role)
+                yield card_line(state.name(seat), role)
 
     def _cards(self, state: State, at_once: bool) -> Iterator[Line]:
         number, now = len(state.rounds), state.open_round
@@ -271,20 +267,20 @@ class Decoder:
         yield from self._cards_of(state, number, due=False)
         revealed = self.cards.best[number - 1].revealed if number <= len(self.cards.best) else None
         waited = self.sight.time - max(revealed or math.inf, self.cards.opened)
-        for seat in state.seats if _all_should_show(state) else ():
+        for seat in state.seats if all_should_show(state) else ():
             due = at_once or waited > (_MISSING if self.cards.unknown(number, seat) is None else _UNKNOWN)
             # With no picture, the cards are tapped, and only the last of a hand needs no tap.
             due = len(state.players[seat].hand) == 1 if self._is_blind else due
             if seat not in now.cards and due:
                 hand = self.cards.ranked(number, seat, state.players[seat].hand[::-1] or ROLES)
                 is_last = len(hand) == 1 and self.cards.card(number, seat) is None
-                yield _card_line(state, seat, hand[0]) | ({} if is_last else {"guess": True})
+                yield card_line(state.name(seat), hand[0]) | ({} if is_last else {"guess": True})
 
     def _order(self, state: State) -> Iterator[Line]:
         """Of two players in one role, whoever's cushion changed first has the lower number."""
         number = len(state.rounds)
         for role in ROLES if number not in self._unwatched else ():
-            colour, turns = "white" if role in allowances.LEAVE_FAKES else "black", []
+            colour, turns = "white" if role in LEAVE_FAKES else "black", []
             for seat in (seat for seat in state.seats if state.rounds[-1].known(seat) is role):
                 changes = self._cushions[state.name(seat), colour].best.changes
                 own = [(change.after, change.by, seat) for change in changes if change.round == number]
@@ -313,10 +309,10 @@ class Decoder:
 
     def _calls_in(self, state: State, finished: bool) -> Iterator[Line]:
         number, time, called = len(state.rounds), self.sight.time, state.rounds[-1].fouls
-        check = FoulCheck(state, self._round_seen(state, finished))
+        check = self._foul_check(state, finished)
         for foul in called:
             if foul.ruling is None and check.is_put_right(foul):
-                yield _foul_line(state, foul._replace(ruling=Ruling.PUT_RIGHT))
+                yield foul_line(state.name(foul.seat), foul.offence, Ruling.PUT_RIGHT)
         # A ruby that was waved on is not brought up again in every round.
         left = {each[:2] for one in state.rounds for each in one.fouls if each.ruling is not Ruling.PUT_RIGHT}
         old = {each[:2] for each in called} | {each for each in left if each[1] is Offence.RUBY}
@@ -329,9 +325,9 @@ class Decoder:
         for foul in check.fouls():
             waited = time - self._suspected.setdefault((number, foul), time)
             if foul[:2] not in old and (finished or waited >= _SECOND_THOUGHTS):
-                yield _foul_line(state, foul)
+                yield foul_line(state.name(foul.seat), foul.offence)
 
-    def _round_seen(self, state: State, finished: bool) -> RoundSeen:
+    def _foul_check(self, state: State, finished: bool) -> FoulCheck:
         number, now, firm, rubies = len(state.rounds), state.cushions, set(), set()
         changes = [
             (cushion, change)
@@ -350,7 +346,7 @@ class Decoder:
             ruby = count and Gems(*count.value).ruby and count.confidence >= SURE * AGREED
             if ruby and cushion[0] and cushion[1] == "white":
                 rubies.add(state.setup.names.index(cushion[0]))
-        return RoundSeen(frozenset(firm), sorted(changes, key=lambda each: each[1].by), frozenset(rubies), finished)
+        return FoulCheck(state, firm, sorted(changes, key=lambda each: each[1].by), rubies, finished)
 
     # The end.
 
@@ -441,20 +437,14 @@ class Decoder:
         ]
 
 
-_OF_A_ROUND = ("begin", "card", "next", "foul", "ruling", "lower")
-
-
 def _started(state: State, note: object) -> dict[Cushion, CushionStories]:
     stored: list[_StoredStory] = []
     with suppress(Malformed):  # then the record's counts are all that there is
         stored = forms.read(note or [], NOTE, list[_StoredStory])
     found = {}
     for index, (cushion, gems) in enumerate(state.cushions.items()):
-        before = (
-            *(each.before[cushion] for each in state.rounds[:1]),
-            *(each.before[cushion] for each in state.rounds),
-        )
-        before, beam = before or (gems,), Beam[Story]()
+        before = tuple(each.before[cushion] for each in (*state.rounds[:1], *state.rounds)) or (gems,)
+        beam = Beam[Story]()
         for one in stored:
             if one.cushion == index and all(len(counts) == len(gems) for counts in one.counts):
                 now, began, offset = (Gems(*counts) for counts in one.counts)
@@ -478,24 +468,6 @@ def _end_of(now: Checkpoint[State], number: int, while_open: bool) -> Checkpoint
     return point if point and len(point.state.rounds) == number else None
 
 
-def _into_round(now: Checkpoint[State], number: int, lines: list[Line], while_open: bool) -> Line | None:
-    end = _end_of(now, number, while_open)
-    return amendment(end.count, lines) if end else None
-
-
 def _is_a_reading(line: Line) -> bool:
     """One of these that was undone is evidence, so it is written again only if the table has changed."""
     return line["do"] in ("seen", "begin") or (line["do"] == "card" and "guess" not in line)
-
-
-def _all_should_show(state: State) -> bool:
-    return state.revealed or any(role is not Role.SMUGGLER for role in state.rounds[-1].cards.values())
-
-
-def _card_line(state: State, seat: int, role: Role | None) -> Line:
-    return {"do": "card", "player": state.name(seat), "role": role and role.value}
-
-
-def _foul_line(state: State, foul: Foul) -> Line:
-    named = {"player": state.name(foul.seat), "kind": foul.offence.value}
-    return {"do": "ruling", **named, "ruling": foul.ruling.value} if foul.ruling else {"do": "foul", **named}

@@ -94,15 +94,11 @@ class DockEvidence:
         wait = _TOO_MANY if watching and state.open_round else _AHEAD if watching or not number else _AHEAD_OF_TAPS
         if waited < wait and (state.turns_left() <= 0 or (number and is_over)):
             return None
-        seats = Counter(
-            seat for at, seat in self._arms if -1 <= at - offset - felt.began <= felt.ended - felt.began - 0.5
-        )
+        lasted = felt.ended - felt.began
+        seats = Counter(seat for at, seat in self._arms if -1 <= at - offset - felt.began <= lasted - 0.5)
         (seat, most), (_other, second), *_rest = *seats.most_common(2), (0, 0), (0, 0)
-        return (
-            line
-            | ({"player": state.name(seat)} if most > 1.5 * second else {})
-            | ({} if watching else {"unseen": True})
-        )
+        player = {"player": state.name(seat)} if most > 1.5 * second else {}
+        return line | player | ({} if watching else {"unseen": True})
 
     def written(self, line: Line) -> None:
         if line["do"] in LINES and self.waiting:

@@ -1,28 +1,17 @@
 """Which fouls a round shows. Nobody is accused while a legal story fits what was seen."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from companion.games.thieves.evidence.allowances import THIEVES
 from companion.games.thieves.evidence.cushions import Change
 from companion.games.thieves.rules import hands_free
-from companion.games.thieves.rules.cards import ROLES, Role
+from companion.games.thieves.rules.cards import ROLES, THIEVES, Role
 from companion.games.thieves.rules.gems import NO_GEMS, RED, Cushion, Gem, Gems
 from companion.games.thieves.rules.moves import DockOpening, DockTwist, Offence
 from companion.games.thieves.rules.state import Foul, Round, State
 
 _CARRIED = 4.0  # seconds from the red cushion to a black one
-
-
-@dataclass(frozen=True)
-class RoundSeen:
-    """What the camera adds to the record, for the latest round."""
-
-    firm: frozenset[Cushion] = frozenset()  # seen as the round began, and as the record has them now
-    changes: Sequence[tuple[Cushion, Change]] = ()
-    rubies: frozenset[int] = frozenset()  # the seats with one among their fakes
-    finished: bool = False
 
 
 def _openings(round_: Round) -> list[DockOpening]:
@@ -35,13 +24,19 @@ def _openings(round_: Round) -> list[DockOpening]:
     return found
 
 
+@dataclass
 class FoulCheck:
-    """Into the latest round."""
+    """Of the latest round, from the record and what the camera adds to it."""
 
-    def __init__(self, state: State, evidence: RoundSeen) -> None:
-        self._state, self._evidence = state, evidence
-        self._round, self._now = state.rounds[-1], state.cushions
-        self._all_known = all(self._round.known(seat) for seat in state.seats)
+    _state: State
+    _firm: Collection[Cushion]  # seen as the round began, and as the record has them now
+    _seen: Sequence[tuple[Cushion, Change]]  # in order
+    _rubies: Collection[int]  # the seats with one among their fakes
+    _finished: bool
+
+    def __post_init__(self) -> None:
+        self._round, self._now = self._state.rounds[-1], self._state.cushions
+        self._all_known = all(self._round.known(seat) for seat in self._state.seats)
         self._sharers = hands_free.sharers(self._round)
         self._openings = _openings(self._round)
 
@@ -53,14 +48,11 @@ class FoulCheck:
             yield from (Foul(seat, Offence.CARD) for seat in repeats)
         yield from self._at_the_box()
         for seat in seats:
-            if seat in self._evidence.rubies:
+            if seat in self._rubies:
                 yield Foul(seat, Offence.RUBY)
             if role := self._round.known(seat):
-                yield from (
-                    Foul(seat, each)
-                    for each in (self._of_fakes(seat, role), self._of_gains(seat, role), self._of_a_drop(seat, role))
-                    if each
-                )
+                offences = self._of_fakes(seat, role), self._of_gains(seat, role), self._of_a_drop(seat, role)
+                yield from (Foul(seat, offence) for offence in offences if offence)
 
     def is_put_right(self, foul: Foul) -> bool:
         seat, role = foul.seat, self._round.known(foul.seat)
@@ -68,73 +60,64 @@ class FoulCheck:
             case Offence.CARD:
                 return not self._repeats(seat)
             case Offence.RUBY:
-                return self._is_firm(seat, "white") and seat not in self._evidence.rubies
+                return self._is_firm(seat, "white") and seat not in self._rubies
             case Offence.FAKES:
-                return role is None or self.fakes_put_in(seat) <= self.most_fakes(role)
+                return role is None or self._fakes_put_in(seat) <= self._most_fakes(role)
             case Offence.FEW_FAKES:
-                return self.fakes_put_in(seat) > 0 or (role is not None and not self.most_fakes(role))
+                return self._fakes_put_in(seat) > 0 or (role is not None and not self._most_fakes(role))
             case Offence.AFTER_A_DROP:
-                return self.fakes_put_in(seat) <= 0 and self._gain(seat).total <= 0
+                return self._fakes_put_in(seat) <= 0 and self._gain(seat).total <= 0
             case Offence.SECOND_DRAWER | Offence.DETECTIVE | Offence.ORDER | Offence.TWISTS:
                 return False  # what is done is done
         own = self._changes((self._state.name(seat), "black"))
         gave_back = bool(own) and own[-1].gems.total < 0 and foul not in self.fouls()
-        return (
-            self._gain(seat).total <= 0
-            or gave_back
-            or (foul.offence is Offence.TAKING and role in THIEVES and not self._openings)
-        )
+        may_take = foul.offence is Offence.TAKING and role in THIEVES and not self._openings
+        return self._gain(seat).total <= 0 or gave_back or may_take
 
     def _repeats(self, seat: int) -> bool:
         return self._round.known(seat) in hands_free.played(self._state, seat, len(self._state.rounds))
 
     def _is_firm(self, seat: int, colour: str) -> bool:
-        return (self._state.name(seat), colour) in self._evidence.firm
+        return (self._state.name(seat), colour) in self._firm
 
     def _change(self, cushion: Cushion) -> Gems:
         return self._now[cushion].minus(self._round.before[cushion])
 
     def _changes(self, *cushions: Cushion) -> list[Change]:
-        return [change for cushion, change in self._evidence.changes if cushion in cushions]
+        return [change for cushion, change in self._seen if cushion in cushions]
 
     def _gain(self, seat: int) -> Gems:
         return self._change((self._state.name(seat), "black"))
 
     # Fakes.
 
-    def fakes_put_in(self, seat: int) -> int:
+    def _fakes_put_in(self, seat: int) -> int:
         return -self._change((self._state.name(seat), "white")).total
 
-    def most_fakes(self, role: Role) -> int:
+    def _most_fakes(self, role: Role) -> int:
         return hands_free.most_fakes(self._state, self._round, role)
 
     def _of_fakes(self, seat: int, role: Role) -> Offence | None:
-        put_in = self.fakes_put_in(seat)
+        put_in = self._fakes_put_in(seat)
         if not self._is_firm(seat, "white"):
             return None
-        if put_in > self.most_fakes(role):
+        if put_in > self._most_fakes(role):
             return Offence.FAKES
-        if put_in or not self.most_fakes(role) or not self._evidence.finished or not self._state.players[seat].white:
+        if put_in or not self._most_fakes(role) or not self._finished or not self._state.players[seat].white:
             return None
         return Offence.FEW_FAKES if role is Role.GEMMOLOGIST or self._nothing_fell(role) else None
 
     def _nothing_fell(self, role: Role) -> bool:
         if (falls := self._falls(role)) is not None:
             return not any(falls)
-        if not self._all_known or not self._evidence.firm >= {
-            RED,
-            *((self._state.name(s), "black") for s in self._state.seats),
-        }:
-            return False
-        return not self._has_gained()
+        all_firm = RED in self._firm and all(self._is_firm(seat, "black") for seat in self._state.seats)
+        return self._all_known and all_firm and not self._has_gained()
 
     def _has_gained(self) -> bool:
         """What falls ends on the red cushion, with those who share that, or with the owner of an alarm."""
-        gains = [self._gain(seat).total for seat in self._state.seats if not self._only_steals(seat)]
-        return self._change(RED).total + sum(gains) > 0
-
-    def _only_steals(self, seat: int) -> bool:
-        return self._round.known(seat) in THIEVES and not self._alarm_may_pay(seat)
+        thieves = [seat for seat in self._state.seats if self._round.known(seat) in THIEVES]
+        others = (seat for seat in self._state.seats if seat not in thieves or self._alarm_may_pay(seat))
+        return self._change(RED).total + sum(self._gain(seat).total for seat in others) > 0
 
     # The dock.
 
@@ -149,12 +132,11 @@ class FoulCheck:
 
     def _falls(self, role: Role | None = None, seat: int | None = None) -> list[bool] | None:
         """At the openings that may be one role's or one player's, or at all of them."""
-        if not self._evidence.finished or (actors := self._actors()) is None:
+        if not self._finished or (actors := self._actors()) is None:
             return None
         pairs = zip(actors, self._openings, strict=True)
-        return [
-            bool(one.fell) for who, one in pairs if role in (None, self._round.cards[who[0]]) and seat in (None, *who)
-        ]
+        own = (one for who, one in pairs if role in (None, self._round.cards[who[0]]) and seat in (None, *who))
+        return [bool(one.fell) for one in own]
 
     def _at_the_box(self) -> Iterator[Foul]:
         """An arm may be mistaken for a neighbour's, so each turn of the round must be known to be its player's."""
@@ -177,16 +159,15 @@ class FoulCheck:
 
     def _of_a_drop(self, seat: int, role: Role) -> Offence | None:
         """The dock cannot tell an alarm that falls alone from a gem, so gems must have been seen to arrive."""
-        leaves = role in (Role.SMUGGLER, Role.JEWELLER) and self._is_firm(seat, "white") and self.fakes_put_in(seat) > 0
+        put_in = self._is_firm(seat, "white") and self._fakes_put_in(seat) > 0
+        leaves = role in (Role.SMUGGLER, Role.JEWELLER) and put_in
         takes = role is Role.THIEF and self._is_firm(seat, "black") and self._gain(seat).total > 0
         if not (leaves or (takes and not self._alarm_may_pay(seat))) or not all(self._falls(seat=seat) or [False]):
             return None
         number, others = len(self._state.rounds), (other for other in self._state.seats if other != seat)
         no_alarm = not any(hands_free.may_have_an_alarm(self._state, other, number) for other in others)
         no_alarm &= not hands_free.may_have_an_alarm(self._state, seat, number - 1)
-        only_fall = (
-            sum(self._falls() or ()) == 1 and not self._round.playing(Role.SMUGGLER) and RED in self._evidence.firm
-        )
+        only_fall = sum(self._falls() or ()) == 1 and not self._round.playing(Role.SMUGGLER) and RED in self._firm
         arrived = any(change.gems.total > 0 for change in self._changes(RED)) and self._has_gained()
         return Offence.AFTER_A_DROP if no_alarm or (only_fall and arrived) else None
 
@@ -212,7 +193,7 @@ class FoulCheck:
         if role in THIEVES:
             # An alarm that falls alone stops only the Master Thief, and the dock cannot tell it from a gem.
             return Offence.TAKING if role is Role.MASTER_THIEF and all(self._falls(role) or [False]) else None
-        if RED not in self._evidence.firm:
+        if RED not in self._firm:
             return None
         red_shrank = any(min(change.gems) < 0 for change in self._changes(RED))
         return Offence.SHARE if role is Role.SMUGGLER and red_shrank else Offence.TAKING
@@ -227,22 +208,21 @@ class FoulCheck:
             for loss in (change for change in red if change.gems.of(gem) < 0):
                 lost = -sum(min(0, change.gems.of(gem)) for change in red if change.by > loss.after)
                 shared = sum(change.gems.of(gem) for change in rightful if change.by > loss.after)
-                got = any(
-                    one.gems.of(gem) > 0 and one.by > loss.after and one.after < loss.by + _CARRIED for one in own
-                )
+                just_then = (one for one in own if one.by > loss.after and one.after < loss.by + _CARRIED)
+                got = any(one.gems.of(gem) > 0 for one in just_then)
                 if got and lost > shared and self._gain(seat).of(gem) > 0:
                     return True
         return False
 
     def _shared_unfairly(self, seat: int, role: Role) -> bool:
-        if not self._evidence.finished or self._alarm_may_pay(seat):
+        if not self._finished or self._alarm_may_pay(seat):
             return False
         rivals = self._round.playing(role)
         if not all(self._is_firm(rival, colour) for rival in rivals for colour in ("black", "white")):
             return False
         if role is Role.SMUGGLER:
             # One who dropped gems put no fake in, and has no share.
-            rivals = [rival for rival in rivals if self.fakes_put_in(rival) > 0]
+            rivals = [rival for rival in rivals if self._fakes_put_in(rival) > 0]
             if seat not in rivals:
                 return self._round.before[self._state.name(seat), "white"] != NO_GEMS
         return any(self._gain(seat).total > self._gain(rival).total + 1 for rival in rivals)

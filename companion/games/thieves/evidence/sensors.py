@@ -1,6 +1,7 @@
 """The one place where what the camera and the dock see becomes lines or a question."""
 
 import math
+from collections.abc import Sequence
 
 from companion.core.fields import Line
 from companion.core.messages import Words
@@ -8,7 +9,7 @@ from companion.games.thieves.actions import CushionsPlaced, NoSight, Observation
 from companion.games.thieves.evidence.cards import reaching
 from companion.games.thieves.evidence.decoder import NOTE, Decoder
 from companion.games.thieves.rules.state import State
-from companion.games.thieves.views.view import CushionInDoubt, SensorView
+from companion.games.thieves.views.view import SensorView
 from companion.records.timeline import Timeline
 from vision.track.sight import Sight
 
@@ -56,24 +57,20 @@ class Sensors:
     def at_the_box(self, state: State) -> int | None:
         return self._reached[0] if self._reached and not state.over else None
 
-    def doubts(self, state: State) -> tuple[CushionInDoubt, ...]:
-        return self.decoder.check(state) if self.decoder else ()
-
-    def view(self, state: State, asked: str | None) -> SensorView:
-        """`asked` is the player whose card is being asked for."""
+    def view(self, state: State, guessed: Sequence[str]) -> SensorView:
+        """`guessed` are the players whose cards nobody has made out. The first is asked, unless a cushion is."""
         if self.decoder is None:
             return SensorView()
         number, cards, now = len(state.rounds), self.decoder.cards, state.open_round
-        others = self.decoder.runners_up(state) if self._watching and not state.over else {}
+        watching, doubts = self._watching and not state.over, self.decoder.check(state)
+        others, felt = self.decoder.runners_up(state) if watching else {}, len(state.openings(number))
         hands = {seat: state.players[seat].hand for seat in state.seats if now and now.known(seat)}
         return SensorView(
             waiting=len(self.decoder.dock.waiting),
             watching=self._watching,
-            turns=(felt, felt + state.turns_left())
-            if (felt := len(state.openings(number))) and (state.revealed or not number)
-            else None,
+            turns=(felt, felt + state.turns_left()) if felt and (state.revealed or not number) else None,
             by_dock=not state.watched(number),
-            unseen=self.decoder.unseen() if self._watching and not state.over else frozenset(),
+            unseen=self.decoder.unseen() if watching else frozenset(),
             unsure=frozenset(cushion for cushion, (_gems, unsure) in others.items() if unsure),
             other_counts={cushion: gems for cushion, (gems, _unsure) in others.items()},
             other_cards={
@@ -81,7 +78,7 @@ class Sensors:
                 for seat, hand in hands.items()
                 if hand and cards.card(number, seat)
             },
-            doubts=self.doubts(state),
-            unknown_card=cards.unknown(number, state.setup.names.index(asked)) if asked else None,
+            doubts=doubts,
+            unknown_card=cards.unknown(number, state.setup.names.index(guessed[0])) if guessed and not doubts else None,
             unsaved=self.unsaved,
         )

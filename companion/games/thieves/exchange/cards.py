@@ -9,7 +9,7 @@ from companion.games.thieves.exchange import cushions, turns
 from companion.games.thieves.exchange.offer import Offer
 from companion.games.thieves.rules.box import POSITIONS
 from companion.games.thieves.rules.cards import ALREADY_PLAYED, ROLES, Role, role_name, role_rule
-from companion.games.thieves.rules.lines import cushions_line
+from companion.games.thieves.rules.lines import card_line, cushions_line, foul_line
 from companion.games.thieves.rules.moves import Offence, Ruling
 from companion.games.thieves.rules.setup import Stage
 from companion.games.thieves.views.view import PlayerView, RoleTurn, View
@@ -87,20 +87,16 @@ def calling(view: View, draft: Draft) -> Offer:
 # Read by a camera.
 
 
-def _card_line(name: str, role: Role | None) -> dict[str, object]:
-    return {"do": "card", "player": name, "role": role and role.value}
-
-
 def _choosing(view: View, draft: Draft, player: PlayerView, but: Role | None = None) -> Mapping[Role, Choice]:
     done = replace(draft, card_of=None)
-    moves = {role: AndThen((_card_line(player.name, role),), done) for role in ROLES if role is not but}
+    moves = {role: AndThen((card_line(player.name, role),), done) for role in ROLES if role is not but}
     return _row(view, player.name, moves, None if player.name in view.guessed else player.card)
 
 
 def as_they_lie(view: View, draft: Draft) -> Offer:
     """The order, or the cards to tap where the camera has not made one out."""
     if name := draft.card_of:
-        down = AndThen((_card_line(name, None),), replace(draft, card_of=None))
+        down = AndThen((card_line(name, None),), replace(draft, card_of=None))
         choices = [Choice(CANCEL, _("Cancel"), draft.but(card_of=None))]
         choices += [Choice("face-down", _("Still face down"), down)] if view.player(name).card else []
         prompt = _("{name}, which card did you play?").format(name=name)
@@ -123,19 +119,9 @@ def hands_free(offer: Offer, view: View, draft: Draft) -> Offer:
         change = other.total - view.cushions[cushion].total
         label, line = f"{change:+}".replace("-", "−") if change else "", cushions_line("correct", {cushion: other})
         take_backs[cushion] = Choice(f"take-back:{cushions.key(cushion)}", label, line)
-    return replace(
-        offer,
-        hint=_hint(view),
-        beside=_going_on(view),
-        cushions=cushions.to_open(draft, view.cushions),
-        take_backs=take_backs,
-        players={
-            player.name: Choice(
-                f"card:{player.name}", player.name, None if view.over else _overrule(view, draft, player)
-            )
-            for player in view.seated
-        },
-    )
+    players = {player.name: _overrule(view, draft, player) for player in view.seated}
+    counts, beside = cushions.to_open(draft, view.cushions), _going_on(view)
+    return replace(offer, hint=_hint(view), beside=beside, cushions=counts, take_backs=take_backs, players=players)
 
 
 def _hint(view: View) -> Words:
@@ -153,22 +139,20 @@ def _hint(view: View) -> Words:
 
 def _going_on(view: View) -> tuple[Choice, ...]:
     if view.calls:
-        call = view.calls[0]
-        ruling = {"do": "ruling", "player": call.player, "kind": call.offence.value, "ruling": Ruling.WAVED_ON.value}
+        ruling = foul_line(view.calls[0].player, view.calls[0].offence, Ruling.WAVED_ON)
         return (Choice("wave-on", _("Play on"), ruling, main=True),)
     if view.sensors.doubts:
         return ()
     if view.last_round and not view.over:
         return (Choice("count", _("Show the podium"), {"do": "end"}, main=True),)
-    next_round = Choice(
-        "next-round", _("Next round"), {"do": "next"}, main=not (view.sensors.watching or view.sensors.by_dock)
-    )
-    return (next_round,) if view.stage is Stage.PLAY else ()
+    by_hand = not (view.sensors.watching or view.sensors.by_dock)
+    return (Choice("next-round", _("Next round"), {"do": "next"}, main=by_hand),) if view.stage is Stage.PLAY else ()
 
 
-def _overrule(view: View, draft: Draft, player: PlayerView) -> object:
+def _overrule(view: View, draft: Draft, player: PlayerView) -> Choice:
     """The first tap on a card enters the runner-up, and the next asks which card it is."""
     draft, turn = replace(draft, cushion=None, card_of=None), (view.round, player.name)
+    move: object = draft.but(card_of=player.name)
     if (other := view.sensors.other_cards.get(player.name)) and turn not in draft.swapped:
-        return AndThen((_card_line(player.name, other),), replace(draft, swapped=draft.swapped | {turn}))
-    return draft.but(card_of=player.name)
+        move = AndThen((card_line(player.name, other),), replace(draft, swapped=draft.swapped | {turn}))
+    return Choice(f"card:{player.name}", player.name, None if view.over else move)

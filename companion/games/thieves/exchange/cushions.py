@@ -7,7 +7,7 @@ from typing import Any
 from companion.core.errors import Illegal
 from companion.core.fields import Line
 from companion.core.messages import Words, _, listed
-from companion.games.thieves.actions import AndThen, Answer, Draft, EnterCounts, Photographed, SetGems
+from companion.games.thieves.actions import AndThen, Draft, EnterCounts, Photographed, SetGems
 from companion.games.thieves.exchange.offer import Counter, Offer, Photo
 from companion.games.thieves.rules.cards import ROLES, Role, role_name
 from companion.games.thieves.rules.gems import FAKES, NO_GEMS, OWNED, RED, Cushion, Gem, Gems, cushion_name, gems_text
@@ -195,9 +195,9 @@ def correction(view: View, draft: Draft) -> Offer:
         counters=tuple(_counter(cushion[1], cushion, table[cushion]) for cushion in shown),
         tabs=tuple(tabs),
     )
-    return (
-        _with_belongings(offer, view, draft, player) if player and not (view.over or view.setup.hands_free) else offer
-    )
+    if player is None or view.over or view.setup.hands_free:
+        return offer
+    return _with_belongings(offer, view, draft, player)
 
 
 def _with_belongings(offer: Offer, view: View, draft: Draft, player: PlayerView) -> Offer:
@@ -246,36 +246,25 @@ def one_cushion(view: View, draft: Draft, cushion: Cushion) -> Offer:
 
 def settle(view: View, draft: Draft, question: OpenQuestion) -> Offer:
     """The first cushion that the podium waits for, with its picture and its likeliest counts."""
-    if draft.cushion:
-        return one_cushion(view, draft, draft.cushion)
-    doubt, later = view.sensors.doubts[0], question.options[-1]
+    doubt = view.sensors.doubts[0]
     return Offer(
         picture=doubt,
         heaps={
             (gems, False): Choice(f"count:{number}", gems_text(gems), cushions_line("correct", {doubt.cushion: gems}))
             for number, gems in enumerate(doubt.counts)
         },
-        choices=(
-            Choice("other-count", _("Another count"), draft.but(cushion=doubt.cushion)),
-            Choice(later.key, later.text, Answer(later.key)),
-        ),
+        choices=(Choice("other-count", _("Another count"), draft.but(cushion=doubt.cushion)), *question.options),
     )
 
 
 def check(view: View, draft: Draft, question: OpenQuestion) -> Offer:
     """Of the cushions that a guess has left in doubt: one tap if they match, or a photo, or the right gems."""
-    if draft.cushion:
-        return one_cushion(view, draft, draft.cushion)
     counts = {cushion: draft.gems.get(cushion, view.cushions[cushion]) for cushion in question.cushions}
     right = _if_likely(view, draft, view.cushions | counts if draft.gems else {}, cushions_line("check", counts))
     owners = list(dict.fromkeys(name for name, _colour in counts if name))
-    later = question.options[-1]
     return Offer(
         preview=_("Tap a cushion that is different."),
-        choices=(
-            Choice(later.key, later.text, Answer(later.key)),
-            Choice("checked", _("Yes, that is right"), right, main=True),
-        ),
+        choices=(*question.options, Choice("checked", _("Yes, that is right"), right, main=True)),
         photos=(Photo("photo", _("Take a photo"), owners[0] if len(owners) == 1 else None),) if owners else (),
         cushions=to_open(draft, counts),
     )

@@ -12,7 +12,7 @@ from companion.games.thieves.rules.cards import Role
 from companion.games.thieves.rules.setup import MIN_PLAYERS, Stage
 from companion.games.thieves.views.story import handling_text
 from companion.games.thieves.views.view import Disputed, Topic, View
-from companion.match.seats import CANCEL, Choice, Exchange
+from companion.match.seats import CANCEL, Choice, SetDraft
 
 _MOST_HANDLINGS = 3  # a twist, a flip and a push to the next player
 _DISPUTES = {
@@ -38,18 +38,12 @@ def offer(view: View, draft: Draft) -> Offer:
     )
 
 
-def offers(exchange: Exchange, move: object) -> bool:
-    return any(choice.move == move for choice in (exchange.question or exchange).choices)
-
-
 def kept(draft: Draft, before: View, after: View) -> Draft:
     """What is left of a draft when the view changes."""
     if before.over != after.over:
         # Turns end a game by themselves, so then the table is asked first.
-        in_doubt = (
-            after.setup.has_turns or after.sensors.by_dock or after.rewound or after.calls or _sensor_warning(after)
-        )
-        return Draft(podium=after.over and not in_doubt)
+        in_doubt = after.sensors.by_dock or after.rewound or after.calls or _sensor_warning(after)
+        return Draft(podium=after.over and not (after.setup.has_turns or in_doubt))
     if before.stage is after.stage is Stage.COUNT:
         return draft if draft.gems else replace(draft, question=None)  # the podium's is about what has changed
     asked = after.question
@@ -98,19 +92,15 @@ def _for_the_table(view: View, draft: Draft) -> Offer:
     own, asked = _for_the_stage(view, draft), view.question
     if view.setup.hands_free:
         return replace(cards.hands_free(own, view, draft), menu=(*_corrections(view, draft), *_menu(view, draft)))
-    being_asked = asked is not None and asked.topic is not Topic.CUSHIONS
-    return replace(
-        own, menu=tuple(_menu(view, draft)), corrections=() if being_asked else (*_corrections(view, draft),)
-    )
+    corrections = () if asked and asked.topic is not Topic.CUSHIONS else tuple(_corrections(view, draft))
+    return replace(own, menu=tuple(_menu(view, draft)), corrections=corrections)
 
 
 def _for_the_stage(view: View, draft: Draft) -> Offer:
-    if view.question and view.sensors.doubts:
-        return cushions.settle(view, draft, view.question)
-    if view.question and view.question.topic is Topic.CUSHIONS:
-        return cushions.check(view, draft, view.question)
     if draft.cushion:
         return cushions.one_cushion(view, draft, draft.cushion)
+    if view.question and view.question.topic is Topic.CUSHIONS:
+        return (cushions.settle if view.sensors.doubts else cushions.check)(view, draft, view.question)
     if view.question and view.question.topic is not Topic.CARD:
         return turns.answers(view, draft, view.question)
     if view.over:
@@ -125,7 +115,7 @@ def _for_the_stage(view: View, draft: Draft) -> Offer:
     return cards.calling(view, draft) if view.stage is Stage.PLAY else turns.turn(view, draft)
 
 
-def _who(draft: Draft, title: Words, moves: Mapping[str, object], rule: Words = "") -> object:
+def _who(draft: Draft, title: Words, moves: Mapping[str, object], rule: Words = "") -> SetDraft:
     return draft.ask(title, rule, choices=tuple(Choice(f"who:{name}", name, move) for name, move in moves.items()))
 
 
@@ -148,9 +138,8 @@ def _corrections(view: View, draft: Draft) -> Iterator[Choice]:
     for what in filter(view.disputable.__contains__, _DISPUTES):
         yield Choice(f"dispute:{what}", _DISPUTES[what], actions.Dispute(what))
     if past := tuple(Choice(f"past:{n}", label, actions.MendHandling(n)) for n, label in enumerate(view.past_turns)):
-        yield Choice(
-            "forgot", _("A twist or flip was missed or wrong"), draft.ask(_("After whose turn?"), choices=past)
-        )
+        ask = draft.ask(_("After whose turn?"), choices=past)
+        yield Choice("forgot", _("A twist or flip was missed or wrong"), ask)
     if view.setup.has_turns:
         differs = _("Cushions, alarms or cards differ")
     else:

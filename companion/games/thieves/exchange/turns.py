@@ -47,10 +47,6 @@ def turn(view: View, draft: Draft) -> Offer:
 # The box.
 
 
-def _drawers(moves_by_drawer: Mapping[Position, object]) -> dict[Position, Choice]:
-    return {at: Choice(f"drawer:{at.level}:{at.side}", "", move) for at, move in moves_by_drawer.items()}
-
-
 def _swipes(move_for: Callable[[Line], object]) -> tuple[Choice, ...]:
     return tuple(Choice(f"swipe:{handling_key(line)}", "", move_for(line)) for line in _HANDLINGS)
 
@@ -77,9 +73,10 @@ def box(
 
     if not view.has_box:
         return None
+    choices = {at: Choice(f"drawer:{at.level}:{at.side}", "", move) for at, move in drawers.items()}
     if opened:
-        return BoxOffer(_drawers(drawers), _swipes(swipe), (opened,), opened)
-    offer = BoxOffer(_drawers(drawers), _swipes(swipe), arrows=view.handled)
+        return BoxOffer(choices, _swipes(swipe), (opened,), opened)
+    offer = BoxOffer(choices, _swipes(swipe), arrows=view.handled)
     if view.handling_step is None:
         return offer
     may_handle = any(line in view.handlings for line in _TWISTS_AND_FLIPS)
@@ -184,7 +181,7 @@ def _lowest(view: View, draft: Draft) -> Offer:
 
 
 def answers(view: View, draft: Draft, question: OpenQuestion) -> Offer:
-    *others, cancel = (Choice(option.key, option.text, actions.Answer(option.key)) for option in question.options)
+    *others, cancel = question.options
     match question.topic:
         case Topic.OPENING:
             offer = _report(draft, question.alarms, True, lambda said: said)

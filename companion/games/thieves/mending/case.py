@@ -8,9 +8,9 @@ from functools import reduce
 
 from companion.core.errors import Refusal
 from companion.core.fields import Line
-from companion.games.thieves.mending import guesses, repair, search, slips
+from companion.games.thieves.mending import guesses, repair, slips
 from companion.games.thieves.mending.guesses import Entry, lines_to_reach
-from companion.games.thieves.mending.search import Edits
+from companion.games.thieves.mending.repair import Edits, Findings, Search
 from companion.games.thieves.rules import moves
 from companion.games.thieves.rules.box import POSITIONS
 from companion.games.thieves.rules.cards import TAKERS
@@ -110,10 +110,10 @@ def _kept(mending: list[Line]) -> tuple[int, int]:
 
 def _is_uncounted_takings(case: Case) -> bool:
     """That nothing fell is all that is known of it, so one slip often explains what two have caused."""
-    line, state = case.line or {}, case.after(case.past)
-    if line.get("do") != "open" or "found" in line or line.get("fell"):
+    move = case.line and read_move(case.line, case.timeline.state.setup.names)
+    if not isinstance(move, moves.Open) or move.evidence.found is not None or move.evidence.fell:
         return False
-    return state.players[state.setup.names.index(line["player"])].card in TAKERS
+    return case.after(case.past).players[move.seat].card in TAKERS
 
 
 def _played(entries: Sequence[Entry]) -> list[Line]:
@@ -122,7 +122,7 @@ def _played(entries: Sequence[Entry]) -> list[Line]:
 
 def _explanations(
     case: Case, start: State, open_entries: list[Entry], floor: int
-) -> Iterator[tuple[list[moves.Move], search.Findings]]:
+) -> Iterator[tuple[list[moves.Move], Findings]]:
     names = start.setup.names
     places = [index for index, entry in enumerate(open_entries) if entry.entered]
     plain = [read_move(entry.entered, names) for entry in open_entries if entry.entered]
@@ -137,7 +137,7 @@ def _explanations(
     most = len(known) + _MOST_NEW * (case.line is not None)
     # What the screen said and nobody disputed makes an explanation likelier. But perhaps nobody read it.
     for entered in [confirmed] if confirmed == plain else [confirmed, plain]:
-        yield entered, search.Search(start, entered, fixed, with_scores=True).run(most, known[:-_AFRESH])
+        yield entered, Search(start, entered, fixed, with_scores=True).run(most, known[:-_AFRESH])
 
 
 def _last_clean_sheet(case: Case) -> tuple[State, int]:

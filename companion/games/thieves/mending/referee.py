@@ -1,6 +1,7 @@
 """Checks what the table reports against the model of the box, and works out what to ask or to write."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import pairwise
@@ -8,16 +9,17 @@ from itertools import pairwise
 from companion.core.errors import Illegal, Refusal
 from companion.core.fields import Line
 from companion.core.messages import Words, _, ngettext
-from companion.games.thieves.actions import Report
+from companion.games.thieves.actions import Answer, Report
 from companion.games.thieves.mending.case import Case, at_its_word, explain, is_tapped, plain_line
 from companion.games.thieves.mending.guesses import Doubts, Entry, entries
 from companion.games.thieves.rules import game, moves
-from companion.games.thieves.rules.box import Position, Side, drawer_at
+from companion.games.thieves.rules.box import Position, drawer_at
 from companion.games.thieves.rules.gems import Cushion, cushion_name
 from companion.games.thieves.rules.lines import HANDLINGS, OPENINGS, read_move, without_evidence
 from companion.games.thieves.rules.state import Contradiction, NotKnown, State
 from companion.games.thieves.views import withheld
-from companion.games.thieves.views.view import OpenQuestion, Option, Topic, View
+from companion.games.thieves.views.view import OpenQuestion, Topic, View
+from companion.match.seats import Choice
 from companion.records.timeline import Checkpoint, Timeline
 
 CAUGHT_UP = _("The app has caught up with the box.")
@@ -63,6 +65,7 @@ class SearchFor:
     """The slip must be looked for, which takes seconds."""
 
     case: Case
+    failure: Words = ""  # why the search ended without a result, if it did
 
 
 Outcome = Write | AskDetails | AskHandling | SearchFor
@@ -130,12 +133,10 @@ def with_handlings(asked: AskHandling, handlings: Sequence[Line]) -> Outcome:
     if not all(isinstance(read_move(line, asked.case.timeline.state.setup.names), moves.Handle) for line in handlings):
         raise Illegal(_("That cannot be done just now."))
     case = _rehandled(asked.case, asked.turn, handlings)
-    if case.line is not None:
-        return SearchFor(case)
-    try:
-        return _unless_guessed(case, case.lines(case.past, []))
-    except Refusal:
-        return SearchFor(case)
+    if case.line is None:
+        with suppress(Refusal):
+            return _unless_guessed(case, case.lines(case.past, []))
+    return SearchFor(case)
 
 
 def _unless_guessed(case: Case, lines: list[Line]) -> Outcome:
@@ -241,30 +242,29 @@ def _rehandled(case: Case, turn: PastTurn, handlings: Sequence[Line]) -> Case:
 
 Pending = AskDetails | AskHandling | SearchFor
 
-CANCEL = Option("cancel", _("Cancel"))
-UNKNOWN = Option("unknown", _("We don’t know"))
-BELIEVE = Option("believe", _("Take our word, and stop trusting the box"))
-LATER = Option("later", _("Not now"))
-AGAIN = Option("again", _("Try again"))
+CANCEL = Choice("cancel", _("Cancel"), Answer("cancel"))
+UNKNOWN = Choice("unknown", _("We don’t know"), Answer("unknown"))
+BELIEVE = Choice("believe", _("Take our word, and stop trusting the box"), Answer("believe"))
+LATER = Choice("later", _("Not now"), Answer("later"))
+AGAIN = Choice("again", _("Try again"), Answer("again"))
 
 
-def question(pending: Pending, failure: Words) -> OpenQuestion:
-    """`failure` is why the search ended without a result, if it did."""
+def question(pending: Pending) -> OpenQuestion:
     has_line = pending.case.line is not None
     if isinstance(pending, AskHandling):
         text = _("What did {name} do with the box?").format(name=pending.turn.name)
         return OpenQuestion(Topic.HANDLING, text, (UNKNOWN, CANCEL) if has_line else (CANCEL,))
-    if isinstance(pending, SearchFor) and failure:
+    if isinstance(pending, SearchFor) and pending.failure:
         options = (AGAIN, BELIEVE, CANCEL) if has_line else (AGAIN, CANCEL)
-        return OpenQuestion(Topic.SEARCH, _("The check did not finish, and nothing was recorded"), options, failure)
+        text = _("The check did not finish, and nothing was recorded")
+        return OpenQuestion(Topic.SEARCH, text, options, pending.failure)
     if isinstance(pending, SearchFor):
         return OpenQuestion(Topic.SEARCH, _("One moment: checking the record against the table"), (CANCEL,))
     fell, name = pending.line.get("anything_fell"), pending.line["player"]
     # A slip of the finger is the likeliest cause of a question that nobody asked for.
-    note = (
-        "" if fell is None or pending.case.later else _("If that was a wrong tap, cancel: nothing has been recorded.")
-    )
-    drawers = _tapped(pending) if note else ()
+    unasked = fell is not None and not pending.case.later
+    note = _("If that was a wrong tap, cancel: nothing has been recorded.") if unasked else ""
+    drawers = _tapped(pending) if unasked else ()
     if pending.line["do"] == "secret":
         text = _("What happened when {name} tried the secret compartment?")
         return OpenQuestion(Topic.SECRET, text.format(name=name), (CANCEL,), note, drawers)
@@ -275,8 +275,9 @@ def question(pending: Pending, failure: Words) -> OpenQuestion:
 def _tapped(pending: AskDetails) -> tuple[Position, ...]:
     """The drawer as the players entered it. A try at the secret compartment is in the one that was opened last."""
     entered = (pending.line, *(entry.entered for entry in reversed(pending.case.past)))
-    opening = next(line for line in entered if line and line["do"] in ("stock", "open"))
-    return (Position(opening["level"], Side(opening["side"])),) if "level" in opening else ()
+    played = (read_move(line, pending.case.timeline.state.setup.names) for line in entered if line)
+    position = next(move.position for move in played if isinstance(move, moves.Open))
+    return (position,) if position else ()
 
 
 def about_cushions(cushions: tuple[Cushion, ...]) -> OpenQuestion:
@@ -290,7 +291,7 @@ def about_a_count(cushion: Cushion, watched: bool) -> OpenQuestion:
     note = _("The dock cannot count gems. Answer once the round’s gems are shared out.")
     if watched:
         note = _("The podium waits for this, since the camera is not sure. Gems in a hand count too.")
-        later = Option("later", _("We are still playing"))
+        later = LATER._replace(label=_("We are still playing"))
     return OpenQuestion(Topic.CUSHIONS, text, (later,), note, cushions=(cushion,))
 
 

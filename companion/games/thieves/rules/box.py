@@ -1,9 +1,8 @@
-"""The puzzle box: twelve drawers, by their places on the table, and what handling does to them."""
+"""The puzzle box: twelve drawers, by their places on the table."""
 
 from __future__ import annotations
 
 from enum import StrEnum
-from functools import cache
 from typing import NamedTuple
 
 from companion.games.thieves.rules.gems import NO_GEMS, Gems
@@ -72,23 +71,6 @@ FRESH_BOX: Box = tuple(_FRESH.get(position.side, Drawer(False)) for position in 
 
 def beside(side: Side, direction: Direction) -> Side:
     return SIDES[(SIDES.index(side) + (1 if direction is Direction.CW else -1)) % 4]
-
-
-def _twisted(position: Position, levels: int, direction: Direction) -> Position:
-    """Where a drawer goes when the top `levels` turn. All three is the whole box."""
-    return Position(position.level, beside(position.side, direction)) if position.level <= levels else position
-
-
-def _flipped(position: Position, axis: Axis) -> Position:
-    on_axis = (position.side in (Side.NORTH, Side.SOUTH)) == (axis is Axis.NORTH_SOUTH)
-    return Position(4 - position.level, position.side if on_axis else SIDES[SIDES.index(position.side) - 2])
-
-
-@cache
-def sources(how: Axis | Direction, levels: int = 3) -> tuple[int, ...]:
-    """For each position, the index of the one that its drawer comes from in a flip or a twist."""
-    ends = [_flipped(at, how) if isinstance(how, Axis) else _twisted(at, levels, how) for at in POSITIONS]
-    return tuple(map(ends.index, POSITIONS))
 
 
 def drawer_at(box: Box, position: Position) -> Drawer:

@@ -23,7 +23,8 @@ class Role(StrEnum):
 
 ROLES = tuple(Role)
 TAKERS = (Role.SMUGGLER, Role.THIEF, Role.MASTER_THIEF)  # they empty the compartment
-
+LEAVE_FAKES = (Role.SMUGGLER, Role.JEWELLER, Role.GEMMOLOGIST)
+THIEVES = (Role.THIEF, Role.MASTER_THIEF)
 
 ALREADY_PLAYED = _("{name} has already played this card ({role}). Cards come back after every sixth round.")
 _ROLE_NAMES = {

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from companion.core.fields import Line
-from companion.games.thieves.rules import game, moves, rounds, turns
+from companion.games.thieves.rules import game, moves, rounds
 from companion.games.thieves.rules.box import POSITIONS
 from companion.games.thieves.rules.cards import Role
 from companion.games.thieves.rules.gems import Gems
@@ -34,7 +34,7 @@ def choices(state: State) -> list[Line]:
 
 def _places(state: State, seat: int) -> list[Line]:
     player = state.players[seat]
-    counts = range(1, turns.most_fakes(state, player.card) + 1)
+    counts = range(1, state.most_fakes(player.card) + 1)
     heaps = [Gems(count - sapphires, sapphires) for count in counts for sapphires in range(count + 1)]
     lines: list[Line] = [
         {"do": "place", "player": state.name(seat), "fakes": fakes.written()}
@@ -74,26 +74,17 @@ def best_picks(state: State) -> list[Line]:
     return [{"do": "pick", "player": state.name(seat), "gem": gem.value} for seat, gem in picks]
 
 
-def smugglers_line(names: list[str]) -> Line:
-    """Starts a round without numbers: the app asks who is lower if it must."""
-    return {"do": "smugglers", "cards": dict.fromkeys(names), "ask": True}
-
-
-def reveal_line(roles: Mapping[str, Role]) -> Line:
-    return {"do": "reveal", "cards": {name: [str(role), None] for name, role in roles.items()}, "ask": True}
-
-
 def card_lines(state: State, shown: Mapping[str, Role], lowest: Line | None) -> list[Line]:
     """The answer to who is lowest or the Smugglers' cards, and then the others' if they are all there."""
     lines = [lowest] if lowest else []
     if state.stage is Stage.SMUGGLERS:
-        lines.append(smugglers_line([name for name, role in shown.items() if role is Role.SMUGGLER]))
+        smugglers = {name: None for name, role in shown.items() if role is Role.SMUGGLER}
+        lines.append({"do": "smugglers", "cards": smugglers, "ask": True})  # it asks who is lower if it must
     for line in lines:
         state = game.play(state, read_move(line, state.setup.names))
     # A last card needs no tap. But where hands are a secret, it stays down until the Smugglers have played.
     fill = state.setup.show_hands or not (lines and state.playing(Role.SMUGGLER))
     rest = {name: hand[0] if fill and len(hand) == 1 else shown.get(name) for name, hand in cards(state).items()}
     complete = state.stage is Stage.REVEAL and all(rest[name] in hand for name, hand in cards(state).items())
-    return (
-        [*lines, reveal_line({name: role for name, role in rest.items() if role})] if complete or not lines else lines
-    )
+    reveal = {"do": "reveal", "cards": {name: [str(role), None] for name, role in rest.items() if role}, "ask": True}
+    return [*lines, reveal] if complete or not lines else lines

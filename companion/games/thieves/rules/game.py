@@ -111,19 +111,14 @@ class MasterThieves:
         return report
 
     def describe(self, state: State, view: Audience) -> Words:
-        headline = prompts.headline(state)
-        rows = [
-            _("Round {round}. {headline}").format(round=state.round, headline=headline) if state.round else headline
-        ]
+        rows = [prompts.headline(state)]
+        if state.round:
+            rows = [_("Round {round}. {headline}").format(round=state.round, headline=rows[0])]
         if state.over or state.setup.keeps_cushions:
             for name, player in zip(state.setup.names, state.players, strict=True):
-                row = _("{name}: score {score} (real: {black}; fakes: {white})").format(
-                    name=name,
-                    score=player.score,
-                    black=gems_text(player.black),
-                    white=gems_text(player.white),
-                )
-                rows.append(_("{name} has left the game.").format(name=name) if player.left else row)
+                text = _("{name}: score {score} (real: {black}; fakes: {white})")
+                row = text.format(score=player.score, black=gems_text(player.black), white=gems_text(player.white))
+                rows.append((_("{name} has left the game.") if player.left else row).format(name=name))
             rows.append(_("Red cushion: {gems}").format(gems=gems_text(state.red)))
         rows += _described_box(state, _open_box(state, view))
         return joined(rows, "\n  ")

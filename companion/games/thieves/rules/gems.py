@@ -68,6 +68,10 @@ _CUSHION_NAMES = {"black": _("{name}’s black cushion"), "white": _("{name}’s
 _GEM_NAMES = {Gem.DIAMOND: _("Diamond"), Gem.SAPPHIRE: _("Sapphire"), Gem.RUBY: _("Ruby")}
 
 
+def heap(gem: Gem, count: int) -> Gems:
+    return Gems(**{gem.value: count})
+
+
 def cushion_name(cushion: Cushion) -> Words:
     return _CUSHION_NAMES[cushion[1]].format(name=cushion[0])
 

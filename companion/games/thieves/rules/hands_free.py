@@ -1,6 +1,5 @@
 """The rules of the lines that only a hands-free game has. They say what lay on the table, fouls included."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from companion.core.errors import Illegal
@@ -81,9 +80,8 @@ def call_foul(state: State, move: moves.CallFoul) -> State:
         raise Illegal(_("That foul has been called already in this round."))
     if move.ruling and not called:
         raise Illegal(_("No such foul has been called in this round."))
-    return _changed(
-        state, fouls=tuple(foul if each in called else each for each in fouls) if called else (*fouls, foul)
-    )
+    fouls = tuple(foul if each in called else each for each in fouls) if called else (*fouls, foul)
+    return _changed(state, fouls=fouls)
 
 
 def feel(state: State, move: moves.Felt) -> State:
@@ -96,31 +94,19 @@ def feel(state: State, move: moves.Felt) -> State:
 
 def correct(state: State, move: moves.Correct) -> State:
     state = overrules.correct(state, move)
-    said = (
-        (state.name(one.seat), colour) for one in move.players for colour in OWNED if getattr(one, colour) is not None
-    )
-    tapped = {*said, *[RED] * (move.red is not None)}
-    return _changed(state, tapped=_latest(state).tapped | tapped) if state.rounds else state
+    if not state.rounds:
+        return state
+    return _changed(state, tapped=_latest(state).tapped.union(move.counts(state.setup.names)))
 
 
 def report(state: State) -> dict[str, Any]:
     """Each round's cards and cushions as it ended, and every foul that was called."""
-    fouls = [
-        {"round": number, "player": state.name(foul.seat), "kind": foul.offence.value}
-        for number, round_ in enumerate(state.rounds, 1)
-        for foul in round_.fouls
-    ]
-    return {"rounds": list(_reported_rounds(state)), "fouls": fouls}
-
-
-def _reported_rounds(state: State) -> Iterator[dict[str, Any]]:
-    endings = [*(later.before for later in state.rounds[1:]), state.cushions]
-    for round_, gems in zip(state.rounds, endings, strict=False):
-        yield {
-            "cards": {state.name(seat): role.value for seat, role in sorted(round_.cards.items())},
-            "red": gems[RED]._asdict(),
-            "players": {
-                name: {colour: gems[name, colour]._asdict() for colour in ("black", "white")}
-                for name in state.setup.names
-            },
-        }
+    report: dict[str, Any] = {"rounds": [], "fouls": []}
+    for number, round_ in enumerate(state.rounds, 1):
+        gems = state.cushions_after(number)
+        cards = {state.name(seat): role.value for seat, role in sorted(round_.cards.items())}
+        players = {name: {colour: gems[name, colour]._asdict() for colour in OWNED} for name in state.setup.names}
+        report["rounds"].append({"cards": cards, "red": gems[RED]._asdict(), "players": players})
+        for foul in round_.fouls:
+            report["fouls"].append({"round": number, "player": state.name(foul.seat), "kind": foul.offence.value})
+    return report

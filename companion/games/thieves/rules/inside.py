@@ -6,6 +6,7 @@ answer to each, and the cushions weed them out. All of it is secret until the ga
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from enum import Enum
 from functools import lru_cache, reduce
 from itertools import pairwise, permutations, product
@@ -28,10 +29,10 @@ from companion.games.thieves.rules.box import (
     with_drawer,
     without_alarm,
 )
-from companion.games.thieves.rules.cards import ROLES, TAKERS, Role
-from companion.games.thieves.rules.gems import NO_GEMS, ONE, Cushion, Gem, Gems
+from companion.games.thieves.rules.cards import LEAVE_FAKES, TAKERS, Role
+from companion.games.thieves.rules.gems import NO_GEMS, ONE, Gem, Gems
 from companion.games.thieves.rules.setup import Setup, Stage
-from companion.games.thieves.rules.state import Player, Secret, State, Turn
+from companion.games.thieves.rules.state import Player, Round, Secret, State, Turn
 from companion.games.thieves.rules.stories import Stories
 
 # Costs of what players do.
@@ -144,9 +145,8 @@ class BoxStories(Stories[Story, _Step]):
         """
         if number >= len(self._ends):
             return None
-        chances = self.chances(
-            lambda story: None if index in story.guessed else story.cushions[index], self._ends[number]
-        )
+        step = self._ends[number]
+        chances = self.chances(lambda story: None if index in story.guessed else story.cushions[index], step)
         return None if chances.pop(None, 0) > 1 - SETTLED else {gems or NO_GEMS: it for gems, it in chances.items()}
 
     def foresaw(self, number: int) -> bool:
@@ -201,15 +201,12 @@ def report(state: State) -> Iterator[dict[str, Any]]:
 
 
 def _round(state: State, number: int) -> _Round:
-    seats = range(len(state.players))
-    ended = state.rounds[number].before if number < len(state.rounds) else state.cushions
-    looked: Sequence[Cushion] | frozenset[Cushion] = list(ended) if state.watched(number) else frozenset()
-    if not number:
-        counts = tuple(gems if cushion in looked else None for cushion, gems in ended.items())
-        return _Round(state.setup, 0, (None,) * len(seats), tuple(seats), frozenset(), counts)
-    played = state.rounds[number - 1]
-    counts = tuple(gems if cushion in looked or cushion in played.tapped else None for cushion, gems in ended.items())
-    return _Round(state.setup, number, tuple(map(played.cards.get, seats)), played.turns, played.lower, counts)
+    seats, watched = tuple(range(len(state.players))), state.watched(number)
+    played = state.rounds[number - 1] if number else Round({}, {})
+    ended = state.cushions_after(number)
+    counts = tuple(gems if watched or cushion in played.tapped else None for cushion, gems in ended.items())
+    roles = tuple(map(played.cards.get, seats))
+    return _Round(state.setup, number, roles, played.turns if number else seats, played.lower, counts)
 
 
 def _steps(whole: _Round, felt: Sequence[moves.Felt]) -> Iterator[tuple[moves.Felt | _Mark, _Round, int]]:
@@ -247,9 +244,8 @@ def _branches(story: Story, step: _Step) -> Iterator[tuple[Story, float]]:
         yield story, 0.0
     elif what is _Mark.GAP:
         yield story, 0.0
-        yield from (
-            (_handled(story, step, (twist,))._replace(deed=story.deed), _UNFELT_TWIST) for twist in moves.TWISTS
-        )
+        for twist in moves.TWISTS:
+            yield _handled(story, step, (twist,))._replace(deed=story.deed), _UNFELT_TWIST
         yield _lost(story), _LOST_IN_A_GAP
     elif isinstance(what, moves.DockTwist):
         yield from ((_handled(story, step, (moves.Twist(what.levels, way),)), 0.0) for way in Direction)
@@ -265,9 +261,8 @@ def _lost(story: Story) -> Story:
 
 
 def _handled(story: Story, step: _Step, handlings: Handlings) -> Story:
-    quarters = sum(
-        1 if each.direction is Direction.CW else -1 for each in handlings if not isinstance(each, moves.Flip)
-    )
+    directions = [each.direction for each in handlings if not isinstance(each, moves.Flip)]
+    quarters = directions.count(Direction.CW) - directions.count(Direction.CCW)
     return story._replace(
         box=reduce(moves.handled, handlings, story.box),
         magnet=None if story.magnet is None else (story.magnet + quarters) % 4,
@@ -335,7 +330,7 @@ def _turns(
     gain = black.minus(story.cushions[seat]) if black and black.holds(story.cushions[seat]) else NO_GEMS
     found = (NO_GEMS if role is Role.SMUGGLER else gain) if drawer.upper.gems is None and role in TAKERS else None
     most = 1 + round_.roles.count(Role.DETECTIVE) * (role is Role.GEMMOLOGIST)
-    fakes = _fakes(white, most, gone) if role in ROLES[:3] else ()
+    fakes = _fakes(white, most, gone) if role in LEAVE_FAKES else ()
     for box, denied, alarm, doubt in _alarms(story.box, position, seat if role is Role.JEWELLER else None):
         drawer = drawer_at(box, position)
         for fell in (NO_GEMS, ONE[Gem.DIAMOND]) if drawer.lower.gems is None else (None,):
@@ -402,25 +397,18 @@ def _played(
             tries = [moves.Evidence(fell=NO_GEMS, found=NO_GEMS), moves.Evidence(fell=ONE[Gem.RUBY])]
         for said in tries:
             cost = math.log(2) + _TRIES_A_SHORT_ONE * (drawer.long is False)
-            try:
+            with suppress(Refusal):  # a secret compartment of which it has lost track
                 ends.append((turns.try_secret(state, moves.TrySecret(seat, said)), cost))
-            except Refusal:  # a secret compartment of which it has lost track
-                continue
     for heap, cost in fakes if state.drawer_open or went_in else ():
         cost += _FAKE_AFTER_A_DROP * (not state.drawer_open)
         put_in = moves.PutIn(seat, heap, alarm and bool(heap), anyway=True)
         ends.append((turns.place(state._replace(stage=Stage.PLACE), put_in), cost))
-    before = start.cushions.values()
-    return [
-        (
-            end.box[0],
-            end.turn,
-            [(at, gems) for at, gems in enumerate(map(Gems.minus, end.cushions.values(), before)) if gems],
-            cost,
-        )
-        for end, cost in ends
-        if end.box and end.turn
-    ]
+    ways, before = [], start.cushions.values()
+    for end, cost in ends:
+        assert end.box and end.turn
+        changes = enumerate(map(Gems.minus, end.cushions.values(), before))
+        ways.append((end.box[0], end.turn, [(index, gems) for index, gems in changes if gems], cost))
+    return ways
 
 
 # The red cushion, and the end of a round.
@@ -436,7 +424,7 @@ def _at_stake(round_: _Round, seat: int, with_fakes: bool = False) -> list[int]:
     """The cushions that get what a player takes, and the one that their fakes come from."""
     role = round_.roles[seat]
     takings = _pool(round_) if role is Role.SMUGGLER else [seat] * (role in TAKERS)
-    return takings + [len(round_.roles) + seat] * (with_fakes and role in ROLES[:3])
+    return takings + [len(round_.roles) + seat] * (with_fakes and role in LEAVE_FAKES)
 
 
 def _shared(cushions: Heaps, pickers: Sequence[int]) -> Heaps:

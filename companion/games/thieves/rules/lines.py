@@ -1,10 +1,10 @@
 """Reads a header into a set-up, and a line into a move. No rule of play is checked here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from companion.core import fields
 from companion.core.errors import Malformed
-from companion.core.fields import FORMAT, Line
+from companion.core.fields import FORMAT, Line, Word
 from companion.core.messages import _
 from companion.games.thieves.rules import moves
 from companion.games.thieves.rules.box import POSITIONS, Axis, Direction, Position, Side
@@ -79,6 +79,15 @@ def cushions_line(do: str, cushions: Mapping[Cushion, Gems]) -> Line:
     return line
 
 
+def card_line(name: str, role: Role | None) -> Line:
+    return {"do": "card", "player": name, "role": role and role.value}
+
+
+def foul_line(name: str, offence: moves.Offence, ruling: moves.Ruling | None = None) -> Line:
+    named = {"player": name, "kind": offence.value}
+    return {"do": "ruling", **named, "ruling": ruling.value} if ruling else {"do": "foul", **named}
+
+
 def read_header(line: Line) -> Setup:
     fields.not_misspelt(line, ("options", "sides"))
     names = _names(fields.required(line, "players"))
@@ -94,17 +103,14 @@ def read_header(line: Line) -> Setup:
 
 
 def read_move(line: Line, names: Names) -> moves.Move:
-    do = fields.choice(fields.required(line, "do"), "do", _FIELDS)
+    do = _choice(line, "do", _FIELDS)
     fields.only(line, ("do", *_FIELDS[do]))
     for note, words in _NOTES.items():
         if note in line:
             fields.choice(line[note], note, words)
 
     def seat() -> int:
-        return _seat_of(fields.required(line, "player"), "player", names)
-
-    def direction() -> Direction:
-        return fields.choice(fields.required(line, "turn"), "turn", Direction)
+        return seat_of(fields.required(line, "player"), "player", names)
 
     out_of_turn, anyway = _flag(line, "out_of_turn"), _flag(line, "anyway")
     match do:
@@ -118,27 +124,28 @@ def read_move(line: Line, names: Names) -> moves.Move:
         case "lower":
             than = fields.required(line, "than")
             others = fields.sequence([than] if isinstance(than, str) else than, "than", MAX_PLAYERS)
-            return moves.Lower(seat(), tuple(_seat_of(other, "than", names) for other in others), anyway)
+            return moves.Lower(seat(), tuple(seat_of(other, "than", names) for other in others), anyway)
         case "place":
             return moves.PutIn(seat(), _fakes(fields.required(line, "fakes"), "fakes"), _flag(line, "alarm"), anyway)
         case "secret":
             return moves.TrySecret(seat(), _evidence(line, names))
         case "pick":
-            return moves.Pick(seat(), fields.choice(fields.required(line, "gem"), "gem", Gem), out_of_turn)
+            return moves.Pick(seat(), _choice(line, "gem", Gem), out_of_turn)
         case "twist":
-            return moves.Twist(fields.number(fields.required(line, "levels"), "levels", 1, 2), direction(), out_of_turn)
+            levels = fields.number(fields.required(line, "levels"), "levels", 1, 2)
+            return moves.Twist(levels, _choice(line, "turn", Direction), out_of_turn)
         case "flip":
-            return moves.Flip(fields.choice(fields.required(line, "axis"), "axis", Axis), out_of_turn)
+            return moves.Flip(_choice(line, "axis", Axis), out_of_turn)
         case "turn_box":
-            return moves.TurnBox(direction())
+            return moves.TurnBox(_choice(line, "turn", Direction))
         case "count" | "correct" | "seen" | "check":
             return _cushions(do, line, names)
         case "card":
             role = None if fields.required(line, "role") is None else fields.choice(line["role"], "role", Role)
             return moves.ShowCard(seat(), role, _flag(line, "guess") and role is not None)
         case "foul" | "ruling":
-            offence = fields.choice(fields.required(line, "kind"), "kind", moves.Offence)
-            ruling = fields.choice(fields.required(line, "ruling"), "ruling", moves.Ruling) if do == "ruling" else None
+            offence = _choice(line, "kind", moves.Offence)
+            ruling = _choice(line, "ruling", moves.Ruling) if do == "ruling" else None
             return moves.CallFoul(seat(), offence, ruling)
         case "opened":
             who = seat() if "player" in line else None
@@ -146,7 +153,7 @@ def read_move(line: Line, names: Names) -> moves.Move:
         case "twisted":
             return moves.DockTwist(fields.number(fields.required(line, "levels"), "levels", 1, 2))
         case "moved":
-            left, to = (fields.choice(fields.required(line, field), field, _CORNERS) for field in ("from", "to"))
+            left, to = (_choice(line, field, _CORNERS) for field in ("from", "to"))
             return moves.DockMove(_CORNERS.index(left), _CORNERS.index(to), _flag(line, "flipped"))
         case "forget":
             return moves.Forget(_drawers(line, POSITIONS))
@@ -159,11 +166,15 @@ def read_handling(line: Line) -> moves.Handle:
     return move
 
 
+def plain_handling(line: Line) -> Line:
+    """A record may spell it in any case, and say more."""
+    return moves.written(read_handling(line))
+
+
 def _names(value: object) -> Names:
     if isinstance(value, list) and not MIN_PLAYERS <= len(value) <= MAX_PLAYERS:
-        raise Malformed(
-            _("Master Thieves is for {least} to {most} players.").format(least=MIN_PLAYERS, most=MAX_PLAYERS)
-        )
+        text = _("Master Thieves is for {least} to {most} players.")
+        raise Malformed(text.format(least=MIN_PLAYERS, most=MAX_PLAYERS))
     names = tuple(fields.name(name, "players") for name in fields.sequence(value, "players", MAX_PLAYERS))
     folded = [fields.fold(name) for name in names]
     for name, key in zip(names, folded, strict=True):
@@ -172,7 +183,7 @@ def _names(value: object) -> Names:
     return names
 
 
-def _seat_of(value: object, field: str, names: Names) -> int:
+def seat_of(value: object, field: str, names: Names) -> int:
     # Not `fields.choice` alone, which would take "mary-ann" for "Mary Ann" even when Mary-Ann is playing.
     if isinstance(value, str) and value not in names:
         value = next((name for name in names if fields.fold(name) == fields.fold(value)), value)
@@ -182,11 +193,15 @@ def _seat_of(value: object, field: str, names: Names) -> int:
 def _by_seat(value: object, field: str, names: Names) -> list[tuple[int, object]]:
     items: dict[int, object] = {}
     for name, item in fields.mapping(value, field).items():
-        seat = _seat_of(name, field, names)
+        seat = seat_of(name, field, names)
         if seat in items:
             raise Malformed(_("{value} is given twice.").format(value=fields.shown(names[seat])))
         items[seat] = item
     return sorted(items.items())
+
+
+def _choice(line: Line, field: str, words: Iterable[Word]) -> Word:
+    return fields.choice(fields.required(line, field), field, words)
 
 
 def _flag(line: Line, field: str) -> bool:
@@ -216,7 +231,7 @@ def _fakes(value: object, field: str) -> Gems:
 
 def _position(line: Line) -> Position:
     level = fields.number(fields.required(line, "level"), "level", 1, 3)
-    return Position(level, fields.choice(fields.required(line, "side"), "side", Side))
+    return Position(level, _choice(line, "side", Side))
 
 
 def _drawers(line: Line, otherwise: tuple[Position, ...]) -> tuple[Position, ...]:
@@ -228,7 +243,7 @@ def _drawers(line: Line, otherwise: tuple[Position, ...]) -> tuple[Position, ...
 
 def _evidence(line: Line, names: Names) -> moves.Evidence:
     anything, fell, found = _maybe(line, "anything_fell"), _maybe_gems(line, "fell"), _maybe_gems(line, "found")
-    alarm = None if line.get("fell_alarm") is None else _seat_of(line["fell_alarm"], "fell_alarm", names)
+    alarm = None if line.get("fell_alarm") is None else seat_of(line["fell_alarm"], "fell_alarm", names)
     short = _maybe(line, "short")
     if (fell is not None or alarm is not None) and anything not in (None, bool(fell) or alarm is not None):
         raise Malformed(_("The line says both that something fell and that nothing did."))
@@ -241,11 +256,8 @@ def _evidence(line: Line, names: Names) -> moves.Evidence:
 
 def _card(value: object) -> tuple[Role, int | None]:
     if not isinstance(value, list | tuple) or len(value) != 2:
-        raise Malformed(
-            _("A revealed card is a role and an initiative, such as {example}, not {value}.").format(
-                example='["thief", 2]', value=fields.shown(value)
-            )
-        )
+        text = _("A revealed card is a role and an initiative, such as {example}, not {value}.")
+        raise Malformed(text.format(example='["thief", 2]', value=fields.shown(value)))
     role, number = fields.choice(value[0], "role", Role), value[1]
     return role, None if number is None else fields.number(number, "initiative", 0, MAX_INITIATIVE)
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
-from companion.games.thieves.rules.box import Axis, Box, Direction, Position, sources
+from companion.games.thieves.rules.box import POSITIONS, SIDES, Axis, Box, Direction, Position, Side, beside
 from companion.games.thieves.rules.cards import Role
 from companion.games.thieves.rules.gems import RED, Cushion, Gem, Gems
 
@@ -234,8 +235,18 @@ def written(move: Handle) -> dict[str, object]:
     return {"do": "turn_box", "turn": move.direction.value}
 
 
+def _destination(at: Position, move: Handle) -> Position:
+    if not isinstance(move, Flip):
+        return Position(at.level, beside(at.side, move.direction)) if at.level <= move.levels else at
+    on_axis = (at.side in (Side.NORTH, Side.SOUTH)) == (move.axis is Axis.NORTH_SOUTH)
+    return Position(4 - at.level, at.side if on_axis else SIDES[SIDES.index(at.side) - 2])
+
+
+@cache
 def sources_of(move: Handle) -> tuple[int, ...]:
-    return sources(move.axis) if isinstance(move, Flip) else sources(move.direction, move.levels)
+    """For each position, the index of the one that its drawer comes from."""
+    ends = [_destination(at, move) for at in POSITIONS]
+    return tuple(map(ends.index, POSITIONS))
 
 
 def handled(box: Box, move: Handle) -> Box:

@@ -60,8 +60,8 @@ def headline(state: State) -> Words:
         ).format(name=name, count=count)
     if state.stage is Stage.ORDER:
         return _("{role} cards: who has the lowest number?").format(role=role_name(role))
-    most = min(1 + len(state.playing(Role.DETECTIVE)), state.players[seat].white.total)
-    if state.stage is Stage.PLACE and role is Role.GEMMOLOGIST and most > 1:
+    most = min(state.most_fakes(role), state.players[seat].white.total)
+    if state.stage is Stage.PLACE and most > 1:
         return _("{name}, {role}: put 1 to {most} fakes in").format(name=name, role=role_name(role), most=most)
     return _HEADLINES[state.stage].format(name=name, role=role_name(role))
 

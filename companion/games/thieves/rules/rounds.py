@@ -123,10 +123,9 @@ def next_round(state: State) -> State:
 
 
 def _lower(state: State) -> frozenset[tuple[int, int]]:
-    pairs = permutations((seat for seat in state.seats if state.players[seat].card), 2)
-    return frozenset(
-        pair for pair in pairs if (card_of(state, pair[0]), card_of(state, pair[1])) in state.initiative.lower
-    )
+    cards = {seat: card_of(state, seat) for seat in state.seats if state.players[seat].card}
+    pairs = permutations(cards, 2)
+    return frozenset((low, high) for low, high in pairs if (cards[low], cards[high]) in state.initiative.lower)
 
 
 def best_first(red: Gems, pickers: Sequence[int]) -> Iterator[tuple[int, Gem]]:
@@ -172,11 +171,8 @@ def _check_card(state: State, seat: int, role: Role, reveal: bool) -> None:
 def _check_order_is_known(state: State, roles: Sequence[Role]) -> None:
     for role in roles:
         if tied := in_order(state, state.playing(role))[1]:
-            raise Illegal(
-                _("{names} have the same role, so their initiative is needed to say who goes first.").format(
-                    names=listed([state.name(seat) for seat in tied])
-                )
-            )
+            text = _("{names} have the same role, so their initiative is needed to say who goes first.")
+            raise Illegal(text.format(names=listed(map(state.name, tied))))
 
 
 def say_lower(state: State, move: moves.Lower) -> State:

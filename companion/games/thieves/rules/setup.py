@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from companion.core.messages import Words, _
 from companion.games.thieves.rules.box import Side
-from companion.games.thieves.rules.gems import NO_GEMS, Cushion, Gem, Gems, gems_text
+from companion.games.thieves.rules.gems import NO_GEMS, Cushion, Gem, Gems, gems_text, heap
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 8
 STOCK_DIAMONDS = 12
 STARTING_FAKES = Gems(diamond=8, sapphire=2)
+SUPPLY = Gems(diamond=STOCK_DIAMONDS, ruby=6)  # besides the fakes
 
 
 class Depth(StrEnum):
@@ -74,9 +75,6 @@ class Setup(NamedTuple):
         return self._replace(names=tuple(names.get(name, name) for name in self.names))
 
 
-SUPPLY = Gems(diamond=STOCK_DIAMONDS, ruby=6)  # besides the fakes
-
-
 def why_unlikely(setup: Setup, cushions: Mapping[Cushion, Gems]) -> Words:
     """Why those counts cannot all be right, if they cannot."""
     total = reduce(Gems.plus, cushions.values(), NO_GEMS)
@@ -85,12 +83,8 @@ def why_unlikely(setup: Setup, cushions: Mapping[Cushion, Gems]) -> Words:
         for (name, colour), gems in cushions.items():
             if colour == "white" and gems.of(gem) > dealt:
                 text = _("{name} has {gems} as fakes, but was dealt only {count}.")
-                return text.format(name=name, gems=_some(gem, gems), count=dealt)
+                return text.format(name=name, gems=gems_text(heap(gem, gems.of(gem))), count=dealt)
         if total.of(gem) > (existing := SUPPLY.of(gem) + dealt * len(setup.names)):
             text = _("That makes {gems} on the table, but the game has only {count}.")
-            return text.format(gems=_some(gem, total), count=existing)
+            return text.format(gems=gems_text(heap(gem, total.of(gem))), count=existing)
     return ""
-
-
-def _some(gem: Gem, gems: Gems) -> Words:
-    return gems_text(Gems(**{gem.value: gems.of(gem)}))

@@ -174,6 +174,10 @@ class State(NamedTuple):
         """Whether any were played, and the Detectives do not outnumber them."""
         return len(self.playing(Role.SMUGGLER)) >= max(1, len(self.playing(Role.DETECTIVE)))
 
+    def cushions_after(self, number: int) -> Mapping[Cushion, Gems]:
+        """As a hands-free round ended, or as they are if it is the latest."""
+        return self.rounds[number].before if number < len(self.rounds) else self.cushions
+
     def felt(self, number: int) -> tuple[Felt, ...]:
         """By the dock, in a hands-free round. Round 0 is the set-up."""
         return self.rounds[number - 1].felt if number else self.stocking
@@ -199,6 +203,10 @@ class State(NamedTuple):
 
     def playing(self, role: Role) -> list[int]:
         return [seat for seat, player in enumerate(self.players) if player.card is role]
+
+    def most_fakes(self, role: Role | None) -> int:
+        """That a role which leaves any may leave in this round."""
+        return 1 + len(self.playing(Role.DETECTIVE)) if role is Role.GEMMOLOGIST else 1
 
     def share(self, seat: int) -> int:
         """How many diamonds a player is dealt to stock the box with."""

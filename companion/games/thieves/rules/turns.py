@@ -9,18 +9,21 @@ from companion.games.thieves.rules.gems import NO_GEMS, Gems
 from companion.games.thieves.rules.setup import Setup, Stage
 from companion.games.thieves.rules.state import Contradiction, Handling, NotKnown, Secret, State, Turn, paid, seated
 
+# One sentence for every case, because which part disagrees would tell something about the box.
+DOES_NOT_FIT = _("What was seen does not fit the moves recorded so far.")
+_NOT_KNOWN = _("The app cannot work out what happened here, so the line must say what fell and what was found.")
+
 
 def open_drawer(state: State, move: moves.Open) -> State:
     seat = move.seat
-    if state.stage is not (Stage.STOCK if move.stock else Stage.OPEN):
+    due = state.queue if move.out_of_turn else state.queue[:1]
+    if state.stage is not (Stage.STOCK if move.stock else Stage.OPEN) or seat not in due:
         raise prompts.not_now(state)
-    if seat not in (state.queue if move.out_of_turn else state.queue[:1]):
-        raise prompts.not_now(state)
-    fell, alarm, found = of_opening(state, move)
+    fell, alarm, found = _of_opening(state, move)
     role, players, red, box = state.players[seat].card, state.players, state.red, state.box
     may_act = role is Role.GEMMOLOGIST or not (fell or (role is Role.MASTER_THIEF and alarm is not None))
     if may_act and role in TAKERS and found is None:
-        raise not_known()
+        raise NotKnown(_NOT_KNOWN)
 
     payee = alarm if alarm is not None and alarm != seat and not players[alarm].left else None
     if alarm is not None:
@@ -72,10 +75,6 @@ def finished(state: State) -> State:
     return rounds.advanced(state._replace(handling=handling))
 
 
-def most_fakes(state: State, role: Role | None) -> int:
-    return 1 + len(state.playing(Role.DETECTIVE)) if role is Role.GEMMOLOGIST else 1
-
-
 def place(state: State, move: moves.PutIn) -> State:
     turn = _open_turn(state, Stage.PLACE, move.seat)
     player, drawer, box = state.players[move.seat], open_drawer_of(state), state.box
@@ -96,13 +95,10 @@ def place(state: State, move: moves.PutIn) -> State:
 
 def _check_place(state: State, move: moves.PutIn, drawer: Drawer | None) -> None:
     player, name = state.players[move.seat], state.name(move.seat)
-    most = most_fakes(state, player.card)
+    most = state.most_fakes(player.card)
     if not 1 <= move.fakes.total <= most:
-        raise Illegal(
-            ngettext("{name} must put in exactly one fake.", "{name} must put in from 1 to {most} fakes.", most).format(
-                name=name, most=most
-            )
-        )
+        text = ngettext("{name} must put in exactly one fake.", "{name} must put in from 1 to {most} fakes.", most)
+        raise Illegal(text.format(name=name, most=most))
     if not move.alarm:
         return
     if player.card is not Role.JEWELLER:
@@ -120,7 +116,7 @@ def take(state: State, move: moves.Take) -> State:
 
 def try_secret(state: State, move: moves.TrySecret) -> State:
     turn, drawer = _open_turn(state, Stage.CHOOSE, move.seat), open_drawer_of(state)
-    long, fell, found = of_secret(drawer, move.evidence)
+    long, fell, found = _of_secret(drawer, move.evidence)
     drawer = drawer and drawer._replace(long=long, upper_secret=found if fell else NO_GEMS, lower_secret=NO_GEMS)
     if long and not fell:
         assert found is not None
@@ -161,15 +157,11 @@ def handle(state: State, move: moves.Handle) -> State:
         raise Illegal(_("The box cannot be moved while a drawer is open."))
     handling = state.handling
     if not isinstance(move, moves.TurnBox):
-        if not move.out_of_turn:
-            _check_handling(state, move)
+        needed = Handling.FLIP if isinstance(move, moves.Flip) else Handling.TWIST_AND_FLIP
+        if handling < needed and not move.out_of_turn:
+            raise Illegal(handling_rule(state.setup))
         handling = Handling.NOTHING if isinstance(move, moves.Flip) else min(handling, Handling.FLIP)
     return state._replace(box=state.box and moves.handled(state.box, move), handling=handling)
-
-
-def _check_handling(state: State, move: moves.Twist | moves.Flip) -> None:
-    if state.handling < (Handling.FLIP if isinstance(move, moves.Flip) else Handling.TWIST_AND_FLIP):
-        raise Illegal(handling_rule(state.setup))
 
 
 def handling_rule(setup: Setup) -> Words:
@@ -178,23 +170,14 @@ def handling_rule(setup: Setup) -> Words:
     return _("A player may twist once and then flip once, straight after their own turn.")
 
 
-def contradiction() -> Contradiction:
-    # One sentence for every case, because which part disagrees would tell something about the box.
-    return Contradiction(_("What was seen does not fit the moves recorded so far."))
-
-
-def not_known() -> NotKnown:
-    return NotKnown(_("The app cannot work out what happened here, so the line must say what fell and what was found."))
-
-
-def of_opening(state: State, move: moves.Open) -> tuple[Gems, int | None, Gems | None]:
+def _of_opening(state: State, move: moves.Open) -> tuple[Gems, int | None, Gems | None]:
     """The gems that fell, the owner of the alarm that fell, and the gems found if they are known."""
     said = move.evidence
     if state.box is None:
         if said.alarm is not None and state.players[said.alarm].alarm and not said.anyway:
             raise Illegal(_("{name}’s alarm is not in the box, so it cannot fall.").format(name=state.name(said.alarm)))
         if said.anything_fell and said.fell is None and said.alarm is None:
-            raise not_known()
+            raise NotKnown(_NOT_KNOWN)
         return said.fell or NO_GEMS, said.alarm, said.found or NO_GEMS
     if move.position is None:
         raise Malformed(_("A tracked game needs the drawer’s “level” and “side”."))
@@ -203,49 +186,45 @@ def of_opening(state: State, move: moves.Open) -> tuple[Gems, int | None, Gems |
     found = _settled(drawer.upper.gems, said.found, said.anyway)
     if (said.fell is not None or said.alarm is not None) and said.alarm != alarm:
         if not said.anyway and not (alarm is None and said.alarm in state.astray):
-            raise contradiction()
+            raise Contradiction(DOES_NOT_FIT)
         alarm = said.alarm
     if fell is None:
-        raise not_known()
+        raise NotKnown(_NOT_KNOWN)
     if said.anything_fell and not fell and alarm is None:
-        raise not_known() if said.anyway else contradiction()
+        raise NotKnown(_NOT_KNOWN) if said.anyway else Contradiction(DOES_NOT_FIT)
     return fell, alarm, found
 
 
-def of_secret(drawer: Drawer | None, said: moves.Evidence) -> tuple[bool, Gems, Gems | None]:
+def _of_secret(drawer: Drawer | None, said: moves.Evidence) -> tuple[bool, Gems, Gems | None]:
     """Whether the drawer is long, what fell from its secret compartment, and what lay in the upper one."""
     if drawer is None:
         if said.anything_fell and said.fell is None:
-            raise not_known()
+            raise NotKnown(_NOT_KNOWN)
         return not said.short, said.fell or NO_GEMS, said.found or NO_GEMS
     long = drawer.long
     if long is None or said.anyway:
         long = not said.short
     elif said.short is long:
-        raise contradiction()
+        raise Contradiction(DOES_NOT_FIT)
     if not long and said.short:
         return False, NO_GEMS, NO_GEMS
     fell = _settled(drawer.lower_secret, said.fell, said.anyway)
     found = _settled(drawer.upper_secret, said.found, said.anyway)
     if fell is None or (found is None and not fell):
-        raise not_known()
+        raise NotKnown(_NOT_KNOWN)
     if said.anything_fell and not fell:
-        raise not_known() if said.anyway else contradiction()
+        raise NotKnown(_NOT_KNOWN) if said.anyway else Contradiction(DOES_NOT_FIT)
     return long, fell, found
 
 
 def miscounts(state: State, move: moves.Cushions) -> int:
     """How many of its cushions differ from the state's."""
-    count = int(move.red not in (None, state.red))
-    for said in move.players:
-        count += said.black not in (None, state.players[said.seat].black)
-        count += said.white not in (None, state.players[said.seat].white)
-    return count
+    return len(move.counts(state.setup.names).items() - state.cushions.items())
 
 
 def check(state: State, move: moves.Check) -> State:
     if miscounts(state, move):
-        raise contradiction()
+        raise Contradiction(DOES_NOT_FIT)
     return state
 
 
@@ -253,5 +232,5 @@ def _settled(model: Gems | None, said: Gems | None, anyway: bool) -> Gems | None
     if said is None:
         return model
     if model is not None and said != model and not anyway:
-        raise contradiction()
+        raise Contradiction(DOES_NOT_FIT)
     return said

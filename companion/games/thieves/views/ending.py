@@ -1,6 +1,6 @@
 """How a finished game went: the scores round by round, its awards, and each turn with the inside of the box."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
@@ -12,7 +12,7 @@ from companion.games.thieves.rules.box import Box, drawer_at
 from companion.games.thieves.rules.cards import Role, role_name
 from companion.games.thieves.rules.gems import RED, Gems, gems_text
 from companion.games.thieves.rules.setup import Stage
-from companion.games.thieves.rules.state import Secret, State, Turn
+from companion.games.thieves.rules.state import Player, Secret, State, Turn
 from companion.games.thieves.views import story
 from companion.games.thieves.views.present import opening_events, view_of
 from companion.games.thieves.views.view import Achievement, AchievementKind, GemsFell, Highlight, Recap, XrayFrame
@@ -34,14 +34,19 @@ def recap(now: Checkpoint[State]) -> Recap:
         return Recap()
     states = [checkpoint.state for checkpoint in now.chain()]
     scores, turns = _scores(states), list(_turns(states))
+    # A Smuggler's takings go on the red cushion, and so are not theirs.
+    takings = ((turn.takings, turn.seat, at) for at, turn in turns if turn.role is not Role.SMUGGLER)
+    drops = ((turn.secret_gems if turn.secret is Secret.FELL else turn.fell, turn.seat, at) for at, turn in turns)
+    alarms = ((turn.fell, turn.paid, at) for at, turn in turns if turn.paid is not None)
+    ruby = max(last.players[seat].black.ruby for seat in last.seats)
     achievements = (
-        _takings(turns) or _best_round(last, scores),
-        _drop(turns),
+        _best(AchievementKind.TAKINGS, takings) or _best_round(last, scores),
+        _best(AchievementKind.DROP, drops),
         _comeback(last, scores),
-        _alarm(turns),
+        _best(AchievementKind.ALARM, alarms),
         _photo_finish(last),
-        _rubies(last),
-        _clean_hands(last),
+        _few(AchievementKind.RUBIES, last, lambda player: player.black.ruby == ruby, gems_text(Gems(ruby=ruby))),
+        _few(AchievementKind.CLEAN, last, lambda player: not player.white, _("No fakes left")),
     )
     return Recap(scores, tuple(filter(None, achievements))[:_MOST_ACHIEVEMENTS])
 
@@ -81,23 +86,6 @@ def _best(kind: AchievementKind, deeds: Iterator[tuple[Gems, int, int]]) -> Achi
     return Achievement(kind, (seat,), why) if gems else None
 
 
-def _takings(turns: Sequence[tuple[int, Turn]]) -> Achievement | None:
-    """A Smuggler's goes on the red cushion, and so is not theirs."""
-    own = ((turn.takings, turn.seat, round_) for round_, turn in turns if turn.role is not Role.SMUGGLER)
-    return _best(AchievementKind.TAKINGS, own)
-
-
-def _drop(turns: Sequence[tuple[int, Turn]]) -> Achievement | None:
-    drops = ((turn.secret_gems if turn.secret is Secret.FELL else turn.fell, turn.seat, at) for at, turn in turns)
-    return _best(AchievementKind.DROP, drops)
-
-
-def _alarm(turns: Sequence[tuple[int, Turn]]) -> Achievement | None:
-    return _best(
-        AchievementKind.ALARM, ((turn.fell, turn.paid, round_) for round_, turn in turns if turn.paid is not None)
-    )
-
-
 def _best_round(last: State, scores: Scores) -> Achievement | None:
     gains = [
         (after[seat] - before[seat], seat, number)
@@ -126,19 +114,10 @@ def _photo_finish(last: State) -> Achievement | None:
     return Achievement(AchievementKind.ESCAPE, tuple(last.winners), why) if 0 < best - second <= _CLOSE else None
 
 
-def _rubies(last: State) -> Achievement | None:
-    most = max(last.players[seat].black.ruby for seat in last.seats)
-    seats = tuple(seat for seat in last.seats if last.players[seat].black.ruby == most)
-    return Achievement(AchievementKind.RUBIES, seats, gems_text(Gems(ruby=most))) if _stand_out(last, seats) else None
-
-
-def _clean_hands(last: State) -> Achievement | None:
-    seats = tuple(seat for seat in last.seats if not last.players[seat].white)
-    return Achievement(AchievementKind.CLEAN, seats, _("No fakes left")) if _stand_out(last, seats) else None
-
-
-def _stand_out(last: State, seats: Sequence[int]) -> bool:
-    return 0 < len(seats) < min(3, len(last.seats))
+def _few(kind: AchievementKind, last: State, earns: Callable[[Player], bool], why: Words) -> Achievement | None:
+    """For one or two players, unless that is all of them."""
+    seats = tuple(seat for seat in last.seats if earns(last.players[seat]))
+    return Achievement(kind, seats, why) if 0 < len(seats) < min(3, len(last.seats)) else None
 
 
 @lru_cache(maxsize=1)
@@ -154,9 +133,8 @@ def xray(now: Checkpoint[State]) -> tuple[XrayFrame, ...]:
     before: State | None = None
     for (earlier, _line), (state, line) in pairwise((checkpoint.state, checkpoint.line) for checkpoint in now.chain()):
         if result and line["do"] in lines.HANDLINGS:
-            plain = moves.written(lines.read_handling(line))  # a record may spell it in any case, and say more
-            result[-1] = replace(result[-1], handlings=(*result[-1].handlings, plain))
-        if before is None and _opens(earlier, state):
+            result[-1] = replace(result[-1], handlings=(*result[-1].handlings, lines.plain_handling(line)))
+        if before is None and not earlier.drawer_open and state.turn and state.turn is not earlier.turn:
             before = earlier
         if before is not None and not state.drawer_open:
             result.append(_frame(before, state))
@@ -180,9 +158,8 @@ def _likeliest_frames(last: State, stories: inside.BoxStories) -> list[XrayFrame
                 for seat, player in enumerate(last.players)
             )
             before = State(last.setup, Stage.PLAY, deed.round, tuple(players), deed.found, deed.cushions[-1])
-            frame = _frame(
-                before, before._replace(box=deed.left, turn=deed.turn._replace(role=cards.get(deed.turn.seat)))
-            )
+            turn = deed.turn._replace(role=cards.get(deed.turn.seat))
+            frame = _frame(before, before._replace(box=deed.left, turn=turn))
             guess = _("The dock missed this turn, so its drawer is a guess.")
             frames.append(frame if settled else replace(frame, unsettled=(guess,)))
         elif frames and deed:
@@ -190,10 +167,6 @@ def _likeliest_frames(last: State, stories: inside.BoxStories) -> list[XrayFrame
             unsettled = (*frame.unsettled, *[note] * (not settled))
             frames[-1] = replace(frame, handlings=(*frame.handlings, *map(moves.written, deed)), unsettled=unsettled)
     return frames
-
-
-def _opens(before: State, after: State) -> bool:
-    return not before.drawer_open and after.turn is not None and after.turn is not before.turn
 
 
 def _frame(before: State, after: State) -> XrayFrame:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from companion.games.thieves.rules.box import Position
-from companion.games.thieves.rules.gems import NO_GEMS, ONE, RED, Cushion, Gem, Gems
+from companion.games.thieves.rules.gems import NO_GEMS, RED, Cushion, Gem, Gems, heap
 from companion.games.thieves.rules.setup import Stage
 from companion.games.thieves.views.view import DrawerOpened, GemsFell, View
 
@@ -52,15 +52,10 @@ def between(before: View, after: View, events: Sequence[object]) -> Iterator[Jou
             elif cushion[1] == "black" and count > 0 and shared:
                 taken = min(count, shared)
                 shared, count = shared - taken, count - taken
-                yield Journey(_heap(gem, taken), RED, cushion)
+                yield Journey(heap(gem, taken), RED, cushion)
             if count > 0:
                 from_box = cushion[1] != "white" and (at_the_box or cushion == before.uncounted)
-                yield Journey(_heap(gem, count), Via.DRAWER if from_box else Via.HAND, cushion)
+                yield Journey(heap(gem, count), Via.DRAWER if from_box else Via.HAND, cushion)
             elif count < 0:
-                yield Journey(
-                    _heap(gem, -count), cushion, Via.DRAWER if at_the_box and cushion[1] == "white" else Via.HAND
-                )
-
-
-def _heap(gem: Gem, count: int) -> Gems:
-    return Gems(*(count * each for each in ONE[gem]))
+                into_box = at_the_box and cushion[1] == "white"
+                yield Journey(heap(gem, -count), cushion, Via.DRAWER if into_box else Via.HAND)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from companion.core.messages import Words, _, ngettext
-from companion.games.thieves.rules import choices, moves, prompts, rounds, turns
+from companion.games.thieves.rules import choices, moves, prompts, rounds
 from companion.games.thieves.rules.cards import ROLES, Role, role_name, role_rule
 from companion.games.thieves.rules.gems import RED
 from companion.games.thieves.rules.setup import Stage
@@ -53,7 +53,7 @@ def out_of_turn(view: View, name: str) -> View:
     return replace(
         view,
         actor=name,
-        role=view.players[view.setup.names.index(name)].card,
+        role=view.player(name).card,
         headline=_("{name} goes out of turn").format(name=name),
         choices=tuple({**line, "player": name, "out_of_turn": True} for line in view.choices),
     )
@@ -101,7 +101,7 @@ def _order(state: State, guessed: frozenset[int]) -> Iterator[RoleTurn]:
 def _rule(state: State, role: Role) -> Words:
     """What is left for a role to do, now that the round's cards are known."""
     if state.revealed and role is Role.GEMMOLOGIST:
-        most = turns.most_fakes(state, role)
+        most = state.most_fakes(role)
         text = ngettext("Whatever falls, leave one fake.", "Whatever falls, leave from 1 to {most} fakes.", most)
         return text.format(most=most)
     if not state.revealed or role is not Role.SMUGGLER:

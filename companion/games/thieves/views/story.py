@@ -210,9 +210,8 @@ def foul_rule(state: State, foul: Foul, number: int) -> Words:
 def all_fouls(state: State) -> Iterator[Words]:
     for number, round_ in enumerate(state.rounds, 1):
         for foul in round_.fouls:
-            yield _("Round {round}: {call} {rule}").format(
-                round=number, call=foul_text(state, foul), rule=foul_rule(state, foul, number)
-            )
+            text = _("Round {round}: {call} {rule}")
+            yield text.format(round=number, call=foul_text(state, foul), rule=foul_rule(state, foul, number))
 
 
 def step_label(step: Step[State], latest: bool) -> Words:

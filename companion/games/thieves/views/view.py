@@ -13,7 +13,7 @@ from companion.games.thieves.rules.cards import Role, role_name
 from companion.games.thieves.rules.gems import RED, Cushion, Gems
 from companion.games.thieves.rules.moves import Offence
 from companion.games.thieves.rules.setup import Setup, Stage
-from companion.match.seats import Seat
+from companion.match.seats import Choice, Seat
 
 
 @dataclass(frozen=True)
@@ -110,18 +110,12 @@ class Topic(StrEnum):
 
 
 @dataclass(frozen=True)
-class Option:
-    key: str
-    text: Words
-
-
-@dataclass(frozen=True)
 class OpenQuestion:
     """What the match needs to know. The exchange offers the ways to answer."""
 
     topic: Topic
     text: Words
-    options: tuple[Option, ...] = ()  # the last one dismisses it
+    options: tuple[Choice, ...] = ()  # the last one dismisses it
     note: Words = ""
     drawers: tuple[Position, ...] = ()  # the one that was tapped
     anything_fell: bool | None = None  # as far as it has been said
