@@ -9,7 +9,7 @@ from companion.games.thieves.mending import referee
 from companion.games.thieves.rules import prompts
 from companion.games.thieves.rules.cards import Role
 from companion.games.thieves.rules.gems import RED
-from companion.games.thieves.rules.lines import HANDLINGS, OPENINGS
+from companion.games.thieves.rules.lines import HANDLINGS, OPENINGS, plain_handling, seat_of
 from companion.games.thieves.rules.setup import Stage
 from companion.games.thieves.rules.state import Secret, State
 from companion.games.thieves.views import ending, story, withheld
@@ -69,11 +69,7 @@ def disputable(now: Checkpoint[State]) -> dict[Disputed, Checkpoint[State]]:
 def _latest_turn(checkpoint: Checkpoint[State]) -> dict[Disputed, Checkpoint[State]]:
     """Its opening and its try at the secret compartment, if it was in this round or ended the last."""
     found: dict[Disputed, Checkpoint[State]] = {}
-    while (
-        checkpoint.before is not None
-        and checkpoint.line["do"] not in ("smugglers", "end")
-        and Disputed.OPENING not in found
-    ):
+    while checkpoint.before and checkpoint.line["do"] not in ("smugglers", "end") and Disputed.OPENING not in found:
         if checkpoint.line["do"] in OPENINGS:
             found[Disputed.SECRET if checkpoint.line["do"] == "secret" else Disputed.OPENING] = checkpoint
         checkpoint = checkpoint.before
@@ -82,17 +78,17 @@ def _latest_turn(checkpoint: Checkpoint[State]) -> dict[Disputed, Checkpoint[Sta
 
 def _counted(checkpoint: Checkpoint[State]) -> tuple[str, ...]:
     """Each tap of the final count is a line, so that a half-made one survives a restart."""
-    names: set[str] = set()
+    names, said = checkpoint.state.setup.names, set[str]()
     while checkpoint.before is not None and checkpoint.before.state.stage is Stage.COUNT:
-        names |= set(checkpoint.line.get("players", ()))
+        said.update(checkpoint.line.get("players", ()))
         checkpoint = checkpoint.before
-    return tuple(name for name in checkpoint.state.setup.names if name in names)
+    return tuple(names[seat] for seat in sorted({seat_of(name, "players", names) for name in said}))
 
 
 def _handled(checkpoint: Checkpoint[State]) -> tuple[Line, ...]:
     lines: list[Line] = []
     while checkpoint.before is not None and checkpoint.line["do"] in (*HANDLINGS, "seen", "check", "lower"):
-        lines += [checkpoint.line] if checkpoint.line["do"] in HANDLINGS else []
+        lines += [plain_handling(checkpoint.line)] if checkpoint.line["do"] in HANDLINGS else []
         checkpoint = checkpoint.before
     return tuple(reversed(lines))
 
@@ -105,13 +101,13 @@ def _handling_step(now: Checkpoint[State]) -> str | None:
 
 
 def _latest(timeline: Timeline[State], state: State) -> Iterator[Event]:
-    turn = state.turn
+    turn, names = state.turn, state.setup.names
     for line in timeline.done.lines if timeline.done else ():
         if line["do"] in HANDLINGS:
-            yield Handled(line)
+            yield Handled(plain_handling(line))
         elif turn and line["do"] == "secret" and turn.secret is Secret.FELL:
             yield GemsFell(turn.secret_gems, None, RED)
-        elif turn and line["do"] in ("stock", "open") and line["player"] == state.name(turn.seat):
+        elif turn and line["do"] in ("stock", "open") and seat_of(line["player"], "player", names) == turn.seat:
             yield from opening_events(state, turn)
 
 
