@@ -27,7 +27,9 @@ Packed = tuple[int, str]  # a number for all but the box, and a letter for each 
 Step = Callable[[int, str], Packed | None]  # None if the rules refuse
 _Story = tuple[Packed, Edits]
 
-MAX_LINES, MAX_EDITS = 2_000, 60
+MAX_LINES = 2_000
+MAX_EDITS = 60
+
 _WIDTH, _WIDEST, _FAVOURED = 1500, 8000, 60  # stories
 _MOST_RIVALS = 20
 _AN_EDIT, _ODDITY = 2.5, 0.03  # costs
