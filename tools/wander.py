@@ -1,4 +1,6 @@
-"""Plays a demo scene up to one of its screens, and then touches things at random: python -m tools.wander FIRST COUNT
+"""Plays a demo scene up to one of its screens, and then touches things at random.
+
+    python -m tools.wander FIRST COUNT [SCENE...]
 
 Each seed is one run. A run fails if anything raises or is logged as a fault, or if a record is left damaged.
 """
@@ -7,7 +9,7 @@ import logging
 import socket
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -55,7 +57,7 @@ def _act(driver: "Driver", dice: Random, done: list[str]) -> None:
         return dice.uniform(0, Window.width - 1), dice.uniform(0, Window.height - 1)
 
     fields = [each.key for each in driver.widgets() if hasattr(each, "edited")]
-    keys = [key for key in driver.keys() if key not in LEAVING or dice.random() < 0.15]
+    keys = [key for key in driver.keys("") if key not in LEAVING or dice.random() < 0.15]
     weights = {"tap": 60 * bool(keys), "type": 20 * bool(fields), "touch": 20, "swipe": 6, "wait": 4}
     weights |= {"back": 2, "turn": 1, "pause": 1}
     (act,) = dice.choices(list(weights), list(weights.values()))
@@ -89,13 +91,13 @@ def _damaged() -> set[str]:
     return {each.path.name for each in entries if isinstance(each, DamagedEntry)}
 
 
-def wander(seed: int, done: list[str], steps: int = 150) -> None:
+def wander(seed: int, scenes: Sequence[str], done: list[str], steps: int = 150) -> None:
     """Raises at a fault. `done` gets a line for each thing that was done."""
     from companion.demo import fit
     from companion.demo.driver import Driver
 
     dice = Random(seed)
-    scene = dice.choice(sorted(SCENES))
+    scene = dice.choice(scenes)
 
     def stop_by_chance(name: str) -> None:
         if dice.random() < 0.12:
@@ -119,13 +121,13 @@ def wander(seed: int, done: list[str], steps: int = 150) -> None:
         assert _damaged() <= damaged, "A record is damaged."
 
 
-def main(first: int, count: int) -> int:
+def main(first: int, count: int, scenes: Sequence[str]) -> int:
     launch.prepare(offscreen=True)
     failed = 0
     for seed in range(first, first + count):
         done: list[str] = []
         try:
-            wander(seed, done)
+            wander(seed, scenes, done)
         except Exception:
             failed += 1
             print(f"Seed {seed}: {done[:1]}, then {len(done)} steps:", *done[-8:], traceback.format_exc(), sep="\n")
@@ -134,4 +136,4 @@ def main(first: int, count: int) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(int(sys.argv[1]), int(sys.argv[2])))
+    sys.exit(main(int(sys.argv[1]), int(sys.argv[2]), sys.argv[3:] or sorted(SCENES)))

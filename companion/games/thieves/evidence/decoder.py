@@ -15,7 +15,7 @@ from companion.core import forms
 from companion.core.errors import Malformed
 from companion.core.fields import Line
 from companion.devices.dock.events import Event
-from companion.games.thieves.evidence import allowances, dock
+from companion.games.thieves.evidence import dock, fouls
 from companion.games.thieves.evidence.cards import CardStories, all_should_show, reaching
 from companion.games.thieves.evidence.cushions import SURE, Cause, CushionStories, Period, Story
 from companion.games.thieves.evidence.fouls import FoulCheck
@@ -134,7 +134,7 @@ class Decoder:
             given = state, began, dict(cards.cleared), own.first, red
             if self._periods.get(cushion, (None, ()))[0] != given:
                 numbers = range(own.first, last + 1)
-                periods = [allowances.period(state, n, cushion, red, began, cards.cleared) for n in numbers]
+                periods = [fouls.period(state, n, cushion, red, began, cards.cleared) for n in numbers]
                 self._periods[cushion] = given, periods
             own.weigh(self._periods[cushion][1])
 
@@ -396,7 +396,7 @@ class Decoder:
             best = own.best
             seen = best.lifted if best.cause is Cause.IN_HAND else own.count.last_seen if own.count else -math.inf
             since = moved if best.cause is Cause.IN_HAND else max(moved, self.sight.time - _LAST_LOOK)
-            hidden = seen < since and own.vouched < moved and allowances.may_still_change(state, number, cushion, best)
+            hidden = seen < since and own.vouched < moved and fouls.may_still_change(state, number, cushion, best)
             if seat in state.seats and (hidden or not own.is_sure_of(recorded)):
                 counts = [recorded, *(gems for gems, _chance in own.counts() if gems != recorded)]
                 found.append(CushionInDoubt(cushion, tuple(counts[:_OFFERED]), own.picture()))
