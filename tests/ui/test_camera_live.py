@@ -17,7 +17,7 @@ from companion.games.thieves.rules.gems import Gems
 from companion.games.thieves.rules.setup import Depth
 from companion.records.settings import Settings
 from tests.ui.thieves_helpers import open_game, play_of
-from vision import sources
+from vision import sources, sources_feed
 
 NAMES = ("Ada", "Bo", "Cy")
 
@@ -50,7 +50,7 @@ class Overhead:
 
 @pytest.fixture
 def overhead(home, monkeypatch):
-    monkeypatch.setattr(sources, "RETRY_SECONDS", 0.02)
+    monkeypatch.setattr(sources_feed, "RETRY_SECONDS", 0.02)
     monkeypatch.setattr(live, "STALLED_SECONDS", 0.5)
     monkeypatch.setattr(sources, "Camera", camera := Overhead())
     deck.save(camera.setup.faces)

@@ -10,8 +10,9 @@ import cv2
 import numpy as np
 import pytest
 
-from vision import sources
-from vision.sources import Camera, Feed, NoPicture, Trouble, Video
+from vision import sources, sources_feed
+from vision.sources import Camera, NoPicture, Trouble, Video
+from vision.sources_feed import Feed
 
 
 def until(condition):
@@ -176,7 +177,7 @@ class Socket:
 
 
 def test_a_feed_reconnects_and_shows_nothing_stale_meanwhile(monkeypatch):
-    monkeypatch.setattr(sources, "RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(sources_feed, "RETRY_SECONDS", 0.01)
     socket = Socket()
     feed = Feed(socket)
     until(lambda: feed.frame)
@@ -191,8 +192,8 @@ def test_a_feed_reconnects_and_shows_nothing_stale_meanwhile(monkeypatch):
 
 
 def test_a_picture_that_is_frozen_is_noticed_until_it_changes_but_a_still_video_is_not(monkeypatch, tmp_path):
-    monkeypatch.setattr(sources, "RETRY_SECONDS", 0.01)
-    monkeypatch.setattr(sources, "FROZEN_SECONDS", 0.05)
+    monkeypatch.setattr(sources_feed, "RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(sources_feed, "FROZEN_SECONDS", 0.05)
     socket, video = Socket(), Feed(lambda: Video(write_video(tmp_path / "still.avi", [50])))
     feed = Feed(socket)
     until(lambda: feed.trouble is Trouble.FROZEN and feed.frame is None)

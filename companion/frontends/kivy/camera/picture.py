@@ -25,7 +25,8 @@ from companion.frontends.kivy.kit.text import Paragraph, draw_text
 from companion.frontends.kivy.kit.theme import faded, look
 from companion.frontends.web.camera import Guide
 from vision.arrays import Array
-from vision.sources import FRAMES_A_SECOND, Frame
+from vision.sources import FRAMES_A_SECOND
+from vision.sources_feed import Frame
 
 _STARTING = _("Starting the camera…")
 

@@ -23,7 +23,8 @@ from companion.frontends.kivy.shell import Shell
 from companion.frontends.web.camera import CAMERA, WATCHING, CameraServer, Guide
 from companion.records.settings import Settings, masked, unmasked
 from vision import sources
-from vision.sources import Feed, Frame, Source, Trouble
+from vision.sources import Source, Trouble
+from vision.sources_feed import Feed, Frame
 from vision.sources_stream import Address, Stream
 
 VIDEOS = (".mp4", ".mov", ".avi", ".mkv", ".webm")

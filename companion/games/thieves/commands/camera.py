@@ -31,7 +31,8 @@ from vision import drawing, photos, profiles, recogniser, teaching
 from vision.arrays import Array
 from vision.lessons import MOST_LESSONS, Lesson
 from vision.reading import Reading
-from vision.sources import Feed, NoPicture, Source, Trouble
+from vision.sources import NoPicture, Source, Trouble
+from vision.sources_feed import Feed
 from vision.sources_stream import Address, Stream
 from vision.track.sight import Sight
 from vision.track.tracker import SECONDS_A_LOOK

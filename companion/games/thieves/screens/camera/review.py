@@ -24,7 +24,7 @@ from companion.games.thieves.rules.gems import NO_GEMS, OWNED, Gems, cushion_nam
 from companion.games.thieves.screens.camera import marks
 from vision.arrays import Array
 from vision.reading import KINDS, Cushion
-from vision.sources import for_screen
+from vision.sources_feed import for_screen
 
 LEARNING = "camera_learning"  # the settings' key: whether confirmed photos are kept and corrections learnt
 _SHOWN_PIXELS = 2048  # the largest texture that every tablet takes

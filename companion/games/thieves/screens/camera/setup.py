@@ -31,7 +31,7 @@ from vision.arrays import Array
 from vision.lessons import Profile
 from vision.photos import read_photo
 from vision.reading import Cushion, Label, Reading
-from vision.sources import for_screen
+from vision.sources_feed import for_screen
 
 _TITLE = _("Teach it your table")
 _KEEPS = _("The lesson keeps its photo, here and in backups.")
