@@ -5,6 +5,7 @@
 Each seed is one run. A run fails if anything raises or is logged as a fault, or if a record is left damaged.
 """
 
+import errno
 import logging
 import socket
 import sys
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 TYPED = ("", " ", "Ada", "ada", "Zoë", "0", "1234", "Faro", "[b]{0}", "دينا", "x" * 300, "Faro\nLido\nDuomo")
 LEAVING = ("back", "home", "leave")  # tapped less often, or most runs would end on the first screen
+FULL_DISK = 0.2  # of the steps
 
 
 class _Arrived(Exception):
@@ -116,7 +118,12 @@ def wander(seed: int, scenes: Sequence[str], done: list[str], steps: int = 150) 
         damaged = _damaged()
         driver.hurried = dice.random() < 0.5
         for _step in range(steps):
-            _act(driver, dice, done)
+            if dice.random() < FULL_DISK:
+                with mock.patch("os.fsync", side_effect=OSError(errno.ENOSPC, "No space left on device")):
+                    _act(driver, dice, done)
+                done[-1] += ", with a full disk"
+            else:
+                _act(driver, dice, done)
             assert not faults, faults
         assert _damaged() <= damaged, "A record is damaged."
 

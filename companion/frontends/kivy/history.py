@@ -249,7 +249,12 @@ def _players(game: GameEntry) -> Widget:
 def _once_read(shell: Shell, game: GameEntry, then: Action) -> Action:
     """An action that first replays the record on another thread. The reader remembers it, so `then` need not wait."""
     screen = shell.screen
-    return partial(shell.work, lambda: reader.read(game.path).replay(), lambda _read: shell.screen is screen and then())
+
+    def go_on(_timeline: object) -> None:
+        if shell.screen is screen:
+            then()
+
+    return partial(shell.work, lambda: reader.read(game.path).replay(), go_on)
 
 
 def _damaged_menu(shell: Shell, entry: DamagedEntry, delete: Button, changed: Action) -> None:
@@ -508,7 +513,8 @@ class HistoryScreen(Screen):
 
     def _wins_bar(self, standing: Standing) -> Widget:
         action = partial(self._choose, "_player", standing.name) if standing.scores else None
-        return live(WinsBar(standing, action), lambda it: it.restyle(chosen=action and standing == self._chosen()))
+        bar = WinsBar(standing, action)
+        return live(bar, lambda it: it.restyle(chosen=bool(action) and standing == self._chosen()))
 
     def _scores(self, standing: Standing) -> Widget:
         figures = _("Best score {best}, average {average}")

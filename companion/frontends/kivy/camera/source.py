@@ -161,13 +161,8 @@ def use_a_phone(shell: Shell, then: Action) -> None:
     how = _("Scan the code, go on past the browser’s warning, and allow the camera. The phone then says how to aim it.")
     code = Part(partial(codes.link, CAMERA), lambda _link: codes.code(CAMERA, _("Scan it with the camera.")))
     dialog = codes.open(_("Use a phone"), Text(how), code, Button(_("Cancel"), cancel, "cancel", kind="quiet"))
-    take_away = dialog.on_close
-
-    def closed() -> None:
-        camera.release(holder)
-        take_away()
-
-    dialog.on_close, server.began = closed, partial(shell.soon, dialog.close)
+    dialog.on_close = partial(camera.release, holder)
+    server.began = partial(shell.soon, dialog.close)
 
 
 def _ask_for_stream(shell: Shell, use: Callable[[str, str], object]) -> None:

@@ -225,7 +225,8 @@ class Keyboard(Drawn, BoxLayout):
         super().__init__(orientation="vertical", spacing=dp(_GAP), padding=dp(2 * _GAP), size_hint_y=None)
 
     def setup_mode(self) -> None:
-        self.palette, self.height, self.pos_hint = look.palette, dp(4 * TARGET + 7 * _GAP), {"y": 0}
+        self.palette = look.palette
+        self.height, self.pos_hint = dp(4 * TARGET + 7 * _GAP), {"y": 0}
         self._build(others=False, shifted=self._expects_capital())
 
     def _expects_capital(self) -> bool:

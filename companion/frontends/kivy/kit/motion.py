@@ -211,8 +211,13 @@ def overlay(
     host = owner
     while isinstance(host.parent, Widget) and isinstance(host.parent.parent, Widget):
         host = host.parent
+
+    def draw(sprite: Drawn) -> None:
+        if 0 < sprite.share < 1:
+            paint(sprite.share)
+
     # Only its canvas is in the window, so no touch and no layout ever meets it.
-    sprite = Drawing(lambda it: 0 < it.share < 1 and paint(it.share))
+    sprite = Drawing(draw)
     sprite.share, sprite.painted = 0, True
     host.canvas.after.add(sprite.canvas)
 

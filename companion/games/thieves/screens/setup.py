@@ -102,7 +102,9 @@ class SetupForm:
     @classmethod
     def like(cls, setup: Setup, cushion_places: object = None) -> "SetupForm":
         """A game that kept the cushions without the box is played again by taps."""
-        depth = Depth.CARDS if setup.depth is Depth.UNTRACKED else setup.depth if setup.camera else Depth.TRACKED
+        depth = setup.depth if setup.camera else Depth.TRACKED  # a dock alone is offered as following the box
+        if setup.depth is Depth.UNTRACKED:
+            depth = Depth.CARDS
         sides = {name: side for name, side in zip(setup.names, setup.sides, strict=True) if side}
         options = setup.fakes, setup.handle_after_drop, setup.show_hands
         return cls(depth, list(setup.names), sides, *options, cushion_places)

@@ -324,7 +324,7 @@ class ReviewScreen(Screen):
     def _confirm(self) -> None:
         image = self._image  # closing lets go of it
         self.shell.pop()
-        self._done(image, self.count)
+        self.shell.attempt(partial(self._done, image, self.count))
 
     def back(self) -> None:
         if self._corners is None:
