@@ -37,6 +37,7 @@ _LATEST_TIME = 2**33  # seconds; later than any real clock, and early enough for
 _UNPORTABLE = re.compile(r'[\0-\x1f\\:*?"<>|]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d)(\.|$))', re.IGNORECASE)
 # What a system's file manager adds to a folder.
 _CLUTTER = re.compile(r"(^|/)(__MACOSX/|\._|\.DS_Store$|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
+_PIN = re.compile(rb'"pin"\s*:\s*"[^"]')
 _LOOKED_AT = text.encode([{"do": "note", "notes": {"revealed": True}}])
 _NOT_A_BACKUP = _("This is not a backup made by this app, or it is cut short.")
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OverflowError, OSError)
@@ -68,7 +69,7 @@ def make(target: Path) -> Words | None:
                 data = text.read_bytes(path, MAX_FILE_BYTES)
             except Malformed as refusal:
                 raise _not_backed_up(name, refusal.reason) from None
-            if path.suffix.lower() == ".jsonl" and _is_under_a_pin(data):
+            if ".jsonl" in path.name.lower() and _is_under_a_pin(path, data):  # an editor's copy too
                 continue
             if fnmatch(name, settings.FILES):
                 data = settings.without_password(data)
@@ -89,13 +90,19 @@ def make(target: Path) -> Words | None:
     return words if left_out else None
 
 
-def _is_under_a_pin(data: bytes) -> bool:
+def _is_under_a_pin(path: Path, data: bytes) -> bool:
     """In a backup its secret could be read, or be looked at and then restored as if it had not been."""
-    with contextlib.suppress(Refusal):
+    try:
         record = reader.parse(data)
-        game = game_of(record.header)
-        return game.has_pin(record.header) and not game.load_rules().summary(record.replay().state).over
-    return False
+        if not game_of(record.header).has_pin(record.header):
+            return False
+        timeline = record.replay()
+    except Exception:  # it cannot be shown to be over, and the damage may be in its header, so the text decides
+        return bool(_PIN.search(data.replace(b"\0", b"")))  # UTF-16 has zeros between the letters
+    if not timeline.rules.summary(timeline.state).over:
+        return True
+    # Until the game has been left or its secret shown, its end can be taken back.
+    return not timeline.revealed and open_record.is_open(path)
 
 
 def _check_sizes(root: Path, paths: list[Path]) -> None:

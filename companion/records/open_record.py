@@ -13,7 +13,7 @@ from typing import Any, Generic
 
 from filelock import FileLock, Timeout
 
-from companion.core.errors import Illegal, Refusal
+from companion.core.errors import Illegal, NotSaved, Refusal
 from companion.core.fields import FORMAT, Line, mapping
 from companion.core.game import State, game_of
 from companion.core.messages import Words, _
@@ -82,6 +82,15 @@ class Journal:
     def close(self) -> None:
         self.closed = True
         self._lock.release()
+
+
+def is_open(path: Path) -> bool:
+    """Whether this or another copy of the app has the record open."""
+    try:
+        Journal(path).close()
+    except Refusal as refusal:
+        return not isinstance(refusal, NotSaved)  # nobody holds a lock that cannot be made
+    return False
 
 
 class OpenRecord(Generic[State]):

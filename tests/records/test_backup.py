@@ -3,6 +3,7 @@ import os
 import shutil
 import unicodedata
 import zipfile
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -10,6 +11,7 @@ import pytest
 from companion.core.errors import Malformed, NotSaved, Refusal
 from companion.core.language import Language
 from companion.demo import past
+from companion.games.fuga import seating
 from companion.games.thieves.camera import photos
 from companion.records import backup, disk
 from companion.records.history import GameEntry, History, PastGame, standings
@@ -249,3 +251,48 @@ def test_restored_games_are_listed_without_a_replay_unless_they_were_edited_in_t
     backup.restore(tmp_path / "edited.zip")
     assert [(type(each), each.path) for each in History(Language()).entries()] == [(GameEntry, paths[0])]
     assert [each.summary.winners for each in entries()] == [("Bo",), ("Ada",)]
+
+
+FUGA = [record("fuga")[0] | {"seating": {"pin": seating.sealed("1234")}}, *record("fuga")[1:6]]
+CONCEDED = [*FUGA, {"do": "concede", "by": "police"}]
+
+
+def is_backed_up(path, tmp_path):
+    left_out = backup.make(tmp_path / "backup.zip")
+    with zipfile.ZipFile(tmp_path / "backup.zip") as made:
+        inside = f"data/games/{path.name}" in made.namelist()
+    assert inside == (left_out is None)
+    return inside
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data.replace(b'"move"', b'"mvoe"', 1),
+        lambda data: data.replace(b'"move"', b'"move', 1),
+        lambda data: data.replace(b'"move"', b'"\xff"', 1),
+        lambda data: data.replace(b'"move"', b'"move', 1).decode().encode("utf-16"),
+        lambda data: data.replace(b'"format": 1', b'"format": 2', 1),
+        lambda data: data[1:],
+    ],
+    ids=["rules", "json", "encoding", "utf-16", "newer", "header"],
+)
+@pytest.mark.parametrize("pin", [True, False])
+def test_a_damaged_game_is_left_out_only_if_it_has_a_pin(tmp_path, damage, pin):
+    path = past.store(FUGA if pin else [FUGA[0] | {"seating": {"pin": ""}}, *FUGA[1:]], 0)
+    path.write_bytes(damage(path.read_bytes()))
+    assert is_backed_up(path, tmp_path) != pin
+
+
+def test_an_editors_copy_of_a_game_with_a_pin_is_left_out(tmp_path):
+    path = past.store(FUGA, 0)
+    assert not is_backed_up(path.rename(path.with_suffix(".jsonl.bak")), tmp_path)
+
+
+def test_a_game_with_a_pin_is_left_out_while_its_end_can_be_taken_back(tmp_path):
+    path = past.store(CONCEDED, 0)
+    assert is_backed_up(path, tmp_path)
+    with closing(OpenRecord.resume(path)) as opened:
+        assert not is_backed_up(path, tmp_path)
+        opened.note(revealed=True)
+        assert is_backed_up(path, tmp_path)
