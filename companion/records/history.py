@@ -298,12 +298,22 @@ def delete(path: Path) -> None:
         try:
             disk.remove(path)
             disk.remove(disk.phones_file(path))
+            disk.remove(_rescue_mark(path))
         except OSError as error:
             raise Refusal(_("The game could not be deleted: {cause}.").format(cause=error.strerror)) from None
 
 
+def _rescue_mark(record: Path) -> Path:
+    return record.with_name(f".{record.name}.rescued")
+
+
 def rescue(path: Path) -> None:
-    """Copies a damaged record up to its first bad line into a new one, and leaves the old one as it is."""
+    """Copies a damaged record up to its first bad line into a new one, and leaves the old one as it is.
+
+    A game with a PIN is copied only once. Else one copy could be given up to see the secret, and the next played on.
+    """
+    if _rescue_mark(path).exists():
+        raise Refusal(_("This game has a PIN, and has been rescued already."))
     data = text.read_bytes(path)
     # A NUL is never valid in a line, so one that cannot be decoded counts as bad instead of being altered.
     content = data.decode(json.detect_encoding(data), "replace").replace("\ufffd", "\0")
@@ -311,7 +321,7 @@ def rescue(path: Path) -> None:
     while True:
         sound = b"".join(rows)
         try:
-            reader.parse(sound).replay()
+            header = reader.parse(sound).replay().header
             break
         except Refusal as refusal:
             if refusal.line is None:
@@ -319,6 +329,10 @@ def rescue(path: Path) -> None:
             rows = rows[: min(refusal.line, len(rows)) - 1]  # a row that holds a list counts as several lines
     for copy in disk.places_for({path.with_stem(f"{path.stem}-rescued"): sound}, "again").values():
         disk.write_whole(copy, sound, private=True)
+        with contextlib.suppress(Refusal):  # the phones keep their seats, since only a phone can lift a forgotten PIN
+            disk.write_whole(disk.phones_file(copy), text.read_bytes(disk.phones_file(path)), private=True)
+    if game_of(header).has_pin(header):
+        disk.write_whole(_rescue_mark(path), b"")
 
 
 class PlayerResult(NamedTuple):

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from companion.core.errors import Malformed
+from companion.core.errors import Malformed, NotSaved, Refusal
 from companion.core.game import Summary
 from companion.core.language import Language
 from companion.demo import past
+from companion.frontends.web.server import SeatLinks
 from companion.records import disk, exports, history, reader
 from companion.records.history import DamagedEntry, GameEntry, History, standings
 from companion.records.text import encode
@@ -139,6 +140,31 @@ def test_a_game_that_an_editor_spread_over_many_lines_is_rescued(ending):
     path.write_text(spread, newline=ending)
     history.rescue(path)
     assert path.with_stem(f"{path.stem}-rescued").read_bytes() == encode(LINES[:30])
+
+
+def damaged_game_with_a_pin():
+    header, *lines = record("fuga")
+    return past.store([header | {"seating": {"pin": "sealed"}}, *lines[:5], {"do": "dance"}, *lines[5:8]], 0)
+
+
+def test_a_game_with_a_pin_is_rescued_once_so_that_its_secret_cannot_be_seen_in_a_spare_copy():
+    path = damaged_game_with_a_pin()
+    with room_for(0), pytest.raises(NotSaved):
+        history.rescue(path)
+    history.rescue(path)
+    history.delete(path.with_stem(f"{path.stem}-rescued"))
+    with pytest.raises(Refusal, match="rescued already"):
+        history.rescue(path)
+    history.delete(path)
+    assert [each.name for each in path.parent.iterdir()] == [".locks"]
+
+
+def test_the_phones_keep_their_seats_in_a_rescued_game():
+    path = damaged_game_with_a_pin()
+    links = SeatLinks("game").for_seats(["criminals"], ["criminals"])
+    links.save(path)
+    history.rescue(path)
+    assert SeatLinks.load(path.with_stem(f"{path.stem}-rescued"), "game") == links
 
 
 def test_a_bad_header_cannot_be_rescued():
