@@ -234,7 +234,7 @@ def last_played() -> Path | None:
     """Goes by the times only if no game that is still here was marked."""
     if mark := marked():
         return mark[0]
-    return max(games_folder().glob("*.jsonl"), key=lambda path: path.stat().st_mtime_ns, default=None)
+    return max(games_folder().glob("[!.]*.jsonl"), key=lambda path: path.stat().st_mtime_ns, default=None)
 
 
 def games_played() -> set[str]:

@@ -76,6 +76,13 @@ def test_the_game_played_last_is_known_whatever_the_clock_said(games):
     assert last_played() == games[0]
 
 
+def test_what_a_mac_puts_beside_a_game_is_not_the_game_played_last(games):
+    games[0].with_name(".last-played.json").unlink()
+    (clutter := games[0].with_name(f"._{games[0].name}")).write_bytes(b"\0\5")
+    os.utime(clutter, (2**32 + 1, 2**32 + 1))
+    assert last_played() == games[0]
+
+
 @pytest.mark.parametrize("mark", ["", '{"format": 1, "game": "gone.jsonl"}', '{"format": 1, "game": []}'])
 def test_without_a_usable_mark_the_times_decide(games, mark):
     games[0].with_name(".last-played.json").write_text(mark)
