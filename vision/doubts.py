@@ -155,7 +155,8 @@ def _heaped(seen: Evidence) -> bool:
 
 def _covered(seen: Evidence) -> bool:
     """The counter alone may take an alarm disc, or the wood between two cushions, for a finger."""
-    covered, cells = (seen.look.cells[..., layers.COVERED] > 0) & seen.inner, seen.inner.sum()
+    covered = (seen.look.cells[..., layers.COVERED] > 0) & seen.inner
+    cells = seen.inner.sum()
     if seen.place.covered > 0:
         return bool(seen.place.covered > _COVERED_FOR_THE_FINDER or covered.sum() > _COVERED_FOR_BOTH * cells)
     covered &= cv2.erode(seen.inner.astype(np.uint8), np.ones((5, 5))) > 0

@@ -182,7 +182,8 @@ def _table_cells(rng: np.random.Generator, table: Table) -> tuple[Cells, Cells]:
     marked = [(1 + COLOURS.index(label.colour), place) for label, place in table.cushions]
     marked += [(0, place) for place in table.not_cushions]
     small = finder.views(table.frame)[int(rng.integers(2) and finder.is_large(marked[0][1], table.frame))]
-    size, degrees = small.shape[1::-1], rng.choice([0, 180]) + rng.uniform(-20, 20)
+    size = small.shape[1::-1]
+    degrees = rng.choice([0, 180]) + rng.uniform(-20, 20)
     move = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), degrees, rng.uniform(0.8, 1.1))
     pixels = _relit(rng, cv2.warpAffine(small, move, size, borderMode=cv2.BORDER_REPLICATE))
     cells = networks.answer("cushions", pixels)

@@ -38,7 +38,8 @@ def candidates(frame: Array, profile: Profile) -> list[Evidence]:
 
 def count_at(frame: Array, point: Point, side: float | None = None, profile: Profile | None = None) -> Cushion | None:
     """The cushion that somebody says is at this point, if it can be made out. `side` is that of the others."""
-    (frame, brightest), profile = light.lifted(frame), profile or UNTAUGHT
+    profile = profile or UNTAUGHT
+    frame, brightest = light.lifted(frame)
     place = finder.place_at(frame, point, side, profile.finder)
     if place is None or place.side < finder.SMALLEST_COUNTED:
         return None
@@ -55,7 +56,8 @@ def count_inside(
     """
     if (place := finder.within(corners, frame)) is None:
         raise VisionError(Cause.BAD_CORNERS)
-    (frame, brightest), profile = light.lifted(frame), profile or UNTAUGHT
+    profile = profile or UNTAUGHT
+    frame, brightest = light.lifted(frame)
     (seen,) = _glanced(frame, [place], brightest, profile, turns)
     seen = replace(seen, colours=np.eye(3)[COLOURS.index(colour)] if colour else seen.colours)
     return _cushion(settled(seen, [seen], profile))

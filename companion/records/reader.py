@@ -58,7 +58,8 @@ def parse(data: bytes) -> Record:
     if len(rows) > MAX_LINES:
         raise too_long()
     lines: list[tuple[int, Line]] = []
-    amendments, torn = 0, breaks + 1 if written != whole else None
+    amendments = 0
+    torn = breaks + 1 if written != whole else None
     for number, row in rows:
         try:
             lines.append((number, fields.mapping(text.parse_json(row), "line")))

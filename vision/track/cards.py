@@ -59,8 +59,9 @@ class CardTrack(Detection):
     missed: float | None = None  # since when its place has been clear without it
 
     def tracked(self, id: int, plane: Plane) -> TrackedCard:
-        corners, times = plane.on_table(self.corners), (self.since, self.last_seen, self.visible)
+        corners = plane.on_table(self.corners)
         (x, y), width = corners.mean(0).tolist(), deck.sides(corners)[0]
+        times = self.since, self.last_seen, self.visible
         return TrackedCard(id, (x, y), self.likelihoods, *times, width, self.held, self.turned)
 
 
@@ -240,9 +241,9 @@ class CardTracks:
         """A new card is one that was lifted nearby, if they show the same."""
 
         def distance(old: CardTrack, new: CardTrack) -> float:
-            same = old.value == new.value and (
-                old.value != UNKNOWN or old.face.print.correlation(new.face.print) > _STAYS
-            )
+            same = old.value == new.value
+            if same and old.value == UNKNOWN:
+                same = old.face.print.correlation(new.face.print) > _STAYS
             return _gap(old, new, plane) + _border_gap(old.face, new.face) if same else math.inf
 
         new = [one for one in self._tracks if one.id is None]

@@ -148,7 +148,8 @@ class Tracker:
         missing = len(tracks) < sum(self._expected.values())
         pushed = any(track.pushed and track.is_clear(background) for track in tracks)
         guessed = any(track.guessed and not track.has_held_gems for track in tracks)
-        if waited < (self._backoff if missing or pushed else _SEARCH_IF_GUESSED if guessed else _SEARCH_ANYWAY):
+        interval = _SEARCH_IF_GUESSED if guessed else _SEARCH_ANYWAY
+        if waited < (self._backoff if missing or pushed else interval):
             return
         # One may be gone for good, so it is sought ever more seldom.
         self._searched, self._backoff = background.time, min(max(1.3 * self._backoff, _SEARCH_SOON), _SEARCH_SELDOM)

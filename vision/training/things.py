@@ -242,7 +242,8 @@ def _mat(rng: Generator, look: Generator, album: Album, shape: tuple[int, int]) 
 def _die(rng: Generator, look: Generator, album: Album, shape: tuple[int, int]) -> Sprite:
     """A cube whose corners a sphere has taken off. From close it is like a cushion, and its pips like gems."""
     wood = paint(look.uniform(-15, 30), look.uniform(0.3, 0.7), look.uniform(0.15, 0.55))
-    body, width = _ink(look) if look.random() < 0.7 else wood, min(round(shape[1] * 1.3), _LARGEST)
+    body = _ink(look) if look.random() < 0.7 else wood
+    width = min(round(shape[1] * 1.3), _LARGEST)
     spot = any_paint(look) * 0.1 if body.mean() > 0.25 else paint(42, look.uniform(0, 0.7), look.uniform(0.4, 0.95))
     corner, apart, size = look.uniform(1.36, 1.7), look.uniform(0.4, 0.58), look.uniform(0.14, 0.23)
     tilt = rng.uniform(0, 1) * (rng.random() < 0.75)

@@ -124,9 +124,8 @@ def load_settings() -> DockSettings:
     try:
         return forms.read(migrations.dock_settings(disk.load_json(path, _MOST_BYTES)), path.name, DockSettings)
     except Refusal as refusal:
-        raise Malformed(
-            _("The dock's settings in {file} cannot be used. {reason}").format(file=path, reason=refusal.reason)
-        ) from None
+        words = _("The dock's settings in {file} cannot be used. {reason}")
+        raise Malformed(words.format(file=path, reason=refusal.reason)) from None
 
 
 def save_settings(settings: DockSettings) -> None:

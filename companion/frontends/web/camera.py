@@ -73,7 +73,8 @@ class CameraServer(Server, Site):
             self.began()
         self._heard = time.monotonic()
         await self._receive(request, page)
-        return vars(self.guide) | {"shutter": self.guide.shutter is not None}
+        guide = self.guide  # another thread may replace it
+        return vars(guide) | {"shutter": guide.shutter is not None}
 
     async def _receive(self, request: Request, page: str) -> None:
         """With no picture, the page only asks whether it is the camera."""

@@ -80,7 +80,7 @@ def worded(data: Json, language: Language) -> str:
 
 
 class Site(ABC):
-    """What the seats' server and the camera's both answer. `seat_of` takes a secret, and whether it came over TLS."""
+    """What both servers answer, on the server's thread. `seat_of` takes a secret, and whether it came over TLS."""
 
     def __init__(self, seat_of: Callable[[str, bool], Seat | None], folders: Iterable[Path] = ()) -> None:
         self._find_seat, self._languages = seat_of, cache(Language)
@@ -203,9 +203,8 @@ class Routes(Site):
         match path.split("/"):
             case [""]:
                 given = {"languages": LANGUAGES, "photoBytes": limits.PHOTO_BYTES, "rules": self._page.rules}
-                return self._script_page(
-                    request, "seat.html", self._title, {**_SEAT_WORDS, **self._page.words}, **given
-                )
+                words = {**_SEAT_WORDS, **self._page.words}
+                return self._script_page(request, "seat.html", self._title, words, **given)
             case ["views"]:
                 return await self._views(request, seat)
             case ["codes"] if seat == TABLE:
@@ -261,7 +260,8 @@ class Routes(Site):
         """Until the page closes or falls silent. One of too many tabs gets one view, and asks again."""
         if earlier := self._stream_of(request, seat):
             self._end(earlier)
-        stream, browser = EventStream(seat, self._language(request), request), request.query.get("browser")
+        stream = EventStream(seat, self._language(request), request)
+        browser = request.query.get("browser")  # a name that all its tabs share
         tabs = sum(each.request.query.get("browser") == browser for each in chain(*self._streams.values()))
         if browser and tabs >= limits.STREAMS_IN_A_BROWSER:
             event = self._event(stream, worded(self._show(self._seen[seat]), stream.language))
