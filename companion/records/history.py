@@ -332,7 +332,7 @@ def rescue(path: Path) -> None:
         with contextlib.suppress(Refusal):  # the phones keep their seats, since only a phone can lift a forgotten PIN
             disk.write_whole(disk.phones_file(copy), text.read_bytes(disk.phones_file(path)), private=True)
     if game_of(header).has_pin(header):
-        disk.write_whole(_rescue_mark(path), b"")
+        disk.save_json(_rescue_mark(path), {})
 
 
 class PlayerResult(NamedTuple):
