@@ -83,6 +83,18 @@ def test_a_game_scored_in_the_middle_of_a_round_resumes_with_the_next():
     assert (play(state, RESUME).round, play(state, RESUME).stage) == (2, Stage.SMUGGLERS)
 
 
+@pytest.mark.parametrize("shown", [(), (smugglers(),)])
+def test_a_game_scored_before_a_rounds_first_card_resumes_with_that_round(shown):
+    for between in (stocked(), play(in_a_round(), does("skip", "Ada"), does("skip", "Bo"))):
+        state = play(between, *shown, END, RESUME)
+        assert (state.round, state.stage, state.acted) == (between.round, Stage.SMUGGLERS, set())
+        assert (state.players, state.box) == (between.players, between.box)
+
+
+def test_a_game_scored_during_the_set_up_resumes_with_those_who_have_yet_to_stock():
+    assert play(RULES.start(header()), stocks("Ada", "1e"), END, RESUME).queue == (1, 2)
+
+
 def test_a_player_without_fakes_has_none_to_place():
     assert view_of(play(in_a_round(), correct(Ada={"white": {}}), opens("Ada", "1e"))).actor == "Bo"
     assert view_of(play(in_a_round(), opens("Ada", "1e"), correct(Ada={"white": {}}))).actor == "Bo"

@@ -69,8 +69,11 @@ def count(state: State, move: moves.Count) -> State:
 def end(state: State) -> State:
     if state.stage is Stage.COUNT:
         raise prompts.not_now(state)
-    not_begun = state.stage is Stage.SMUGGLERS
-    return rounds.ended(state._replace(round=state.round - not_begun))
+    no_card_shown = state.stage is Stage.REVEAL and not any(player.card for player in state.players)
+    if state.stage is Stage.SMUGGLERS or no_card_shown:
+        # The round has not begun. If the game is resumed before the first, the box must not be stocked again.
+        state = state._replace(round=state.round - 1, acted=frozenset(state.seats if state.round == 1 else ()))
+    return rounds.ended(state)
 
 
 def resume(state: State) -> State:
@@ -85,7 +88,7 @@ def resume(state: State) -> State:
         return rounds.advanced(rounds.lined_up(state))
     if not any(player.card for player in state.players):
         # It was ended between two rounds, so the cards have been set aside and passed already.
-        return state._replace(stage=Stage.SMUGGLERS, round=state.round + 1)
+        return state._replace(stage=Stage.SMUGGLERS, round=state.round + 1, acted=frozenset())
     return rounds.next_round(state)
 
 
