@@ -12,7 +12,7 @@ from companion.core.errors import Malformed
 from companion.devices.dock.events import Closed, Lifted, Missed, Placed, Twisted, Unsure
 from companion.devices.dock.sensors import Beam, Magnet
 from companion.games.thieves.camera.film import FilmedGame, felt_in
-from companion.games.thieves.match import ThievesMatch
+from companion.games.thieves.match import ThievesMatch, view_of_record
 from companion.games.thieves.rules import inside, lines, moves
 from companion.games.thieves.rules.box import FRESH_BOX
 from companion.games.thieves.rules.game import RULES
@@ -325,6 +325,16 @@ def test_with_the_dock_unplugged_it_asks_only_about_cushions_that_can_have_chang
 def test_a_dock_alone_does_not_end_a_game_on_fakes_that_it_only_believes_to_be_gone():
     total = with_a_dock_alone(Script(("Ada", "Bo", "Cy", "Dara"), Gems(8, 2), 22008, handles=True))
     assert (total["scores"], total["rounds"]) == (1, 18)
+
+
+def test_renaming_a_player_changes_nothing_in_the_xray(alone):
+    alone.feels(Twisted(1))
+    alone.plays("thief", "detective", "detective")
+    alone.opens(0, "1s")
+    alone.tap({"do": "end"})
+    alone.tap(lines.cushions_line("correct", alone.view.cushions | {("Ada", "black"): Gems(4)}))
+    plain, renamed = (view_of_record(alone.match.path, names).xray for names in ({}, {"Ada": "Ava"}))
+    assert plain and [(each.box, each.unsettled) for each in renamed] == [(each.box, each.unsettled) for each in plain]
 
 
 def test_a_game_that_is_scored_in_the_middle_of_a_round_has_its_cushions_checked(alone):

@@ -126,7 +126,7 @@ def _chances(state: State) -> dict[Cushion, Mapping[Gems, float]]:
     return {
         cushion: stories.counts(index) if stories.expected(number, index) else {}
         for index, cushion in enumerate(state.cushions)
-        if cushion[0] in names and not (number and cushion in state.rounds[-1].tapped)
+        if cushion[0] in names and not (number and index in state.rounds[-1].tapped)
     }
 
 

@@ -96,7 +96,8 @@ def correct(state: State, move: moves.Correct) -> State:
     state = overrules.correct(state, move)
     if not state.rounds:
         return state
-    return _changed(state, tapped=_latest(state).tapped.union(move.counts(state.setup.names)))
+    counted = map(list(state.cushions).index, move.counts(state.setup.names))
+    return _changed(state, tapped=_latest(state).tapped.union(counted))
 
 
 def report(state: State) -> dict[str, Any]:

@@ -201,10 +201,10 @@ def report(state: State) -> Iterator[dict[str, Any]]:
 
 
 def _round(state: State, number: int) -> _Round:
-    seats, watched = tuple(range(len(state.players))), state.watched(number)
     played = state.rounds[number - 1] if number else Round({}, {})
-    ended = state.cushions_after(number)
-    counts = tuple(gems if watched or cushion in played.tapped else None for cushion, gems in ended.items())
+    ended, watched = state.cushions_after(number).values(), state.watched(number)
+    counts = tuple(gems if watched or index in played.tapped else None for index, gems in enumerate(ended))
+    seats = tuple(range(len(state.players)))
     roles = tuple(map(played.cards.get, seats))
     return _Round(state.setup, number, roles, played.turns if number else seats, played.lower, counts)
 

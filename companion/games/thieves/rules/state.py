@@ -92,7 +92,7 @@ class Round(NamedTuple):
     guessed: frozenset[int] = frozenset()  # the seats whose card nobody has made out
     fouls: tuple[Foul, ...] = ()
     felt: tuple[Felt, ...] = ()  # by a dock
-    tapped: frozenset[Cushion] = frozenset()  # those that the players have counted since its last opening
+    tapped: frozenset[int] = frozenset()  # the cushions counted since its last opening; by index, as names can change
     lower: frozenset[tuple[int, int]] = frozenset()  # the seats whose cards were known to be so when it was cleared
     cleared: bool = False
 
