@@ -11,11 +11,12 @@ from companion.games.thieves.rules import lines
 from companion.games.thieves.rules.game import RULES
 from companion.games.thieves.rules.gems import RED, Gems
 from companion.games.thieves.rules.setup import Depth, Stage
-from companion.match.seats import Redo, Undo
+from companion.match.seats import TABLE, Redo, Undo
 from companion.records import reader
 from companion.records.open_record import Journal
 from tests.following.helpers import FAKES, NAMES, Table
 from tests.match.helpers import at_once
+from tests.thieves.helpers import full_disk
 
 
 @pytest.fixture
@@ -194,6 +195,46 @@ def test_a_player_who_left_is_not_waited_for(table):
     assert (table.view.question, table.view.last_round) == (None, False)
     with pytest.raises(Illegal, match="two players"):
         table.tap({"do": "leave", "player": "Bo"})
+
+
+def test_the_question_about_a_card_ends_with_its_round(table):
+    table.show("thief", "detective", "master_thief", seconds=8)
+    table.choose("card:Ada", "card:Ada")
+    assert list(table.offer.cards) == ["Ada"]
+    table.clear()
+    assert (table.view.round, table.offer.cards) == (2, {})
+
+
+def test_the_cushions_of_those_who_have_left_are_not_missed():
+    table = Table((*NAMES, "Dara", "Eli"))
+    for name in NAMES:
+        table.tap({"do": "leave", "player": name})
+    table.wait(10)
+    assert (table.view.sensors.unseen, table.offer.warnings) == (set(), ())
+    table.covered |= {("Dara", "black"), ("Dara", "white"), ("Eli", "black")}
+    table.wait(10)
+    assert table.offer.warnings
+    table.match.close()
+
+
+def test_the_last_player_can_be_brought_back_after_a_card_was_seen(table):
+    table.tap({"do": "leave", "player": "Cy"})
+    table.wait(3)
+    table.lay("Ada", "thief", turned=False)
+    table.wait(2)
+    table.tap(Undo())
+    table.show("thief", "detective", "master_thief", seconds=5)
+    assert cards(table) == ["thief", "detective", "master_thief"]
+
+
+def test_a_refused_reading_that_the_camera_takes_back_no_longer_blocks_undo(table):
+    table.show("thief", "detective", "master_thief")
+    with full_disk():
+        table.put(("Ada", "black"), Gems(1), 2)
+        assert table.view.sensors.unsaved
+        table.put(("Ada", "black"), Gems(), 60)
+    table.wait(2)
+    assert table.offer.warnings == () and table.match.view(TABLE).undo
 
 
 def test_readings_that_the_disk_refuses_are_kept_and_tried_again(table, monkeypatch):

@@ -160,6 +160,40 @@ def test_a_cushion_that_stays_covered_is_asked_for_even_if_the_players_ask_for_t
     table.match.close()
 
 
+def test_a_count_that_is_being_tapped_outlasts_the_doubt_that_asked_for_it(last_round):
+    last_round.put(("Cy", "black"), Gems(2), 5, {Gems(3): 0.4})
+    last_round.tap({"do": "end"})
+    last_round.choose("other-count")
+    last_round.tap(SetGems({("Cy", "black"): Gems(4)}))
+    last_round.put(("Cy", "black"), Gems(2), 5)
+    assert not last_round.view.over
+    last_round.tap(SetGems({("Cy", "black"): Gems(5)}))
+    assert last_round.offer.counters[0].gems == Gems(5)
+    last_round.choose("ok")
+    assert (last_round.view.players[2].black, last_round.view.winners) == (Gems(5), ("Cy",))
+
+
+def test_the_podium_waits_for_a_correction_that_is_being_made(last_round):
+    last_round.choose("correct")
+    last_round.tap(SetGems({("Ada", "black"): Gems(5)}))
+    last_round.clear(seconds=20)
+    assert not last_round.view.over
+    last_round.choose("save")
+    assert last_round.view.winners == ("Ada",)
+
+
+def test_a_count_that_was_left_half_tapped_is_not_saved_with_another(last_round):
+    for name in ("Bo", "Cy"):
+        last_round.put((name, "black"), Gems(3), 5, {Gems(4): 0.4})
+    last_round.tap({"do": "end"})
+    last_round.choose("other-count")
+    last_round.tap(SetGems({("Bo", "black"): Gems(1)}))
+    last_round.choose("card:Ada", "card:Ada", "card:Ada")
+    last_round.tap(last_round.offer.heaps[Gems(4), False].move)
+    last_round.choose("other-count", "ok")
+    assert last_round.view.players[1].black == Gems(4)
+
+
 def test_a_tap_is_evidence_and_the_camera_stays_off_by_as_much(table):
     table.show("thief", "detective", "master_thief")
     table.put(("Ada", "black"), Gems(2), 3, {Gems(3): 0.1})

@@ -262,7 +262,7 @@ class ThievesMatch(Match[State, View]):
 
     def _enter_evidence(self) -> None:
         """Nobody has tapped, so a refusal by the disk is only shown, and the lines are tried again."""
-        while not self.closed and (lines := self._sensors.next(self._timeline)):
+        while not self.closed and (lines := self._next_evidence()):
             if (self.view(TABLE).game.step, self.view(TABLE).draft) != (self._public.step, self._drafts[TABLE]):
                 self._publish()  # so that each step has its own events, and ends the draft that it overtakes
                 continue
@@ -272,10 +272,18 @@ class ThievesMatch(Match[State, View]):
                 self._sensors.unsaved = refusal.reason
                 return
 
+    def _next_evidence(self) -> Sequence[Line]:
+        lines = self._sensors.next(self._timeline)
+        if lines == ({"do": "end"},) and self._drafts[TABLE].gems:
+            lines = ()  # the count that is being tapped may change the winner
+        if not lines:
+            self._sensors.unsaved = ""  # what the disk refused may have been a misreading
+        return lines
+
     def _write_evidence(self, lines: Sequence[Line]) -> None:
         self._follow(Write(lines))
         self._sensors.unsaved = ""
 
     def _save(self) -> None:
-        if self._sensors.unsaved and (lines := self._sensors.next(self._timeline)):
+        if self._sensors.unsaved and (lines := self._next_evidence()):
             self._write_evidence(lines)

@@ -10,6 +10,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from companion.games.thieves.rules.cards import ROLES, Role
+from companion.games.thieves.rules.setup import MAX_PLAYERS
 from companion.games.thieves.rules.state import State
 from companion.games.thieves.rules.stories import AGREED, Stories
 from vision.reading import Point
@@ -56,7 +57,7 @@ class Play(NamedTuple):
 
 class Round(NamedTuple):
     began: float
-    plays: tuple[Play | None, ...]  # by seat
+    plays: tuple[Play | None, ...] = (None,) * MAX_PLAYERS  # by seat
     revealed: float | None = None  # when the first card that is no Smuggler was shown
     closed: bool = False  # by the players
 
@@ -129,7 +130,7 @@ class CardStories:
         """Takes the record's cards for true. Only a card that nobody has used, and that it lacks, is still weighed."""
         old, rounds = self.best, []
         for index, recorded in enumerate(state.rounds):
-            was = old[index] if index < len(old) else Round(time, (None,) * len(state.players))
+            was = old[index] if index < len(old) else Round(time)
             plays = tuple(
                 Play(recorded.known(seat), play.card if play else None) if seat in recorded.cards else None
                 for seat, play in enumerate(was.plays)
@@ -381,6 +382,6 @@ def _in_a_new_round(story: Story, shown: Shown, seat: int, role: Role | None) ->
         cost += _NOT_CLEARED * (shown.cleared < last.began and not last.closed)
         cost += _TOO_SOON * (not last.closed and shown.time - (last.revealed or last.began) < _SHORTEST_ROUND)
         cost += _SAME_CARD * (not shown.turned and role is not None and _role(story, len(story), seat) is role)
-    new = Round(shown.time, (None,) * (len(story[-1].plays) if story else max(shown.seated) + 1))
+    new = Round(shown.time)
     for longer, more in (((*story, new), 0.0), ((*story, new, new), _MISSED_ROUND)):
         yield _with(longer, shown, seat, role), cost + more + _REPEATED * _repeats(longer, len(longer), seat, role)

@@ -21,7 +21,7 @@ from companion.games.thieves.evidence.cushions import SURE, Cause, CushionStorie
 from companion.games.thieves.evidence.fouls import FoulCheck
 from companion.games.thieves.rules import hands_free, rounds
 from companion.games.thieves.rules.cards import LEAVE_FAKES, ROLES
-from companion.games.thieves.rules.gems import NO_GEMS, RED, Cushion, Gems
+from companion.games.thieves.rules.gems import NO_GEMS, OWNED, RED, Cushion, Gems
 from companion.games.thieves.rules.lines import card_line, cushions_line, foul_line
 from companion.games.thieves.rules.moves import Offence, Ruling
 from companion.games.thieves.rules.state import Foul, State
@@ -404,10 +404,11 @@ class Decoder:
 
     # For the screen, and for a game that is resumed.
 
-    def unseen(self) -> frozenset[Cushion]:
-        """The cushions that have been out of view for a while, or never in it."""
+    def unseen(self, state: State) -> frozenset[Cushion]:
+        """The cushions in play that have been out of view for a while, or never in it."""
         seen = {cushion: own.count.last_seen for cushion, own in self._cushions.items() if own.count}
-        return frozenset(each for each in self._cushions if self.sight.time - seen.get(each, -math.inf) > _OUT_OF_VIEW)
+        in_play = (RED, *((state.name(seat), colour) for seat in state.seats for colour in OWNED))
+        return frozenset(each for each in in_play if self.sight.time - seen.get(each, -math.inf) > _OUT_OF_VIEW)
 
     def runners_up(self, state: State) -> dict[Cushion, tuple[Gems, bool]]:
         """The next likeliest count of each cushion that is unsure or has changed in this round, and if it is unsure."""

@@ -70,7 +70,7 @@ class Sensors:
             watching=self._watching,
             turns=(felt, felt + state.turns_left()) if felt and (state.revealed or not number) else None,
             by_dock=not state.watched(number),
-            unseen=self.decoder.unseen() if watching else frozenset(),
+            unseen=self.decoder.unseen(state) if watching else frozenset(),
             unsure=frozenset(cushion for cushion, (_gems, unsure) in others.items() if unsure),
             other_counts={cushion: gems for cushion, (gems, _unsure) in others.items()},
             other_cards={

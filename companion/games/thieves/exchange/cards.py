@@ -151,7 +151,8 @@ def _going_on(view: View) -> tuple[Choice, ...]:
 
 def _overrule(view: View, draft: Draft, player: PlayerView) -> Choice:
     """The first tap on a card enters the runner-up, and the next asks which card it is."""
-    draft, turn = replace(draft, cushion=None, card_of=None), (view.round, player.name)
+    draft = replace(draft, cushion=None, gems={}, card_of=None)
+    turn = view.round, player.name
     move: object = draft.but(card_of=player.name)
     if (other := view.sensors.other_cards.get(player.name)) and turn not in draft.swapped:
         move = AndThen((card_line(player.name, other),), replace(draft, swapped=draft.swapped | {turn}))

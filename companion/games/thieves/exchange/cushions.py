@@ -51,7 +51,7 @@ def move_for(said: SetGems | Photographed, seen: SeatView[View]) -> object:
         raise Illegal(NOT_OFFERED)
     if view.stage is Stage.COUNT and view.me is None:
         return cushions_line("correct", _with_partners(view, said.gems))
-    if draft.cushion and view.setup.hands_free and not view.sensors.doubts:
+    if draft.cushion and view.setup.hands_free and not _is_saved_whole(view, draft):
         vouched = why_unlikely(view.setup, {draft.cushion: view.cushions[draft.cushion]})
         return _if_likely(view, draft, {} if vouched else said.gems, cushions_line("correct", said.gems))
     return draft.but(gems={**draft.gems, **said.gems})
@@ -233,10 +233,15 @@ def to_open(draft: Draft, counts: Counts) -> dict[Cushion, tuple[Gems, Choice]]:
     }
 
 
+def _is_saved_whole(view: View, draft: Draft) -> bool:
+    """A count that the podium waits for is saved only at Done, even if the camera's doubt has ended meanwhile."""
+    return view.setup.hands_free and bool(view.sensors.doubts or draft.gems)
+
+
 def one_cushion(view: View, draft: Draft, cushion: Cushion) -> Offer:
     counter = _counter("count", cushion, draft.gems.get(cushion, view.cushions[cushion]))._replace(title="")
     move: object = draft.but(cushion=None)
-    if view.sensors.doubts:  # the podium waits for it, so it counts only when it is whole
+    if _is_saved_whole(view, draft):
         gems = {cushion: view.cushions[cushion], **draft.gems}
         said = AndThen((cushions_line("correct", gems),), replace(draft, cushion=None, gems={}, question=None))
         move = _if_likely(view, draft, gems, said)

@@ -46,6 +46,8 @@ def kept(draft: Draft, before: View, after: View) -> Draft:
         return Draft(podium=after.over and not (after.setup.has_turns or in_doubt))
     if before.stage is after.stage is Stage.COUNT:
         return draft if draft.gems else replace(draft, question=None)  # the podium's is about what has changed
+    if before.round != after.round:
+        draft = replace(draft, card_of=None)  # its answer would go into the wrong round
     asked = after.question
     if after.setup.hands_free or (before.step, before.actor, before.question) == (after.step, after.actor, asked):
         return draft  # a sensor's news must not take away what the players have tapped
@@ -79,7 +81,7 @@ def _sensor_warning(view: View) -> Words:
     sensors = view.sensors
     if sensors.unsaved:
         return joined([sensors.unsaved, _("The app keeps trying.")])
-    if 2 * len(sensors.unseen) > len(view.cushions):
+    if len(sensors.unseen) > len(view.seated):  # each has two, and they share the red one
         return _("The camera cannot see most of the cushions. If it has been moved, aim it again.")
     return ""
 
