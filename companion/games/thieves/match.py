@@ -211,7 +211,8 @@ class ThievesMatch(Match[State, View]):
         def entered() -> None:
             self._start_afresh()
             self._counted_by |= {name: seat for name, _colour in changed or move.gems if name}
-            self._drafts |= {} if seat == TABLE else {seat: Draft()}
+            if seat != TABLE:
+                self._drafts[seat] = Draft()
             if move.finish and not self.view(TABLE).game.counting:
                 self._follow(Write([cushions.final_line(self._public)]))
 

@@ -192,4 +192,6 @@ def status() -> tuple[Words, bool]:
     if taught is None:
         return "", False
     kept = ngettext("It was taught with {count} photo.", "It was taught with {count} photos.", len(taught.lessons))
-    return (joined([kept, figures(taught.check)]), not taught.check.good) if taught.check else (kept, False)
+    if taught.check is None:
+        return kept, False
+    return joined([kept, figures(taught.check)]), not taught.check.good

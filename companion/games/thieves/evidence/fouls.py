@@ -19,6 +19,7 @@ from companion.games.thieves.rules.state import Foul, Round, State
 
 _ANY = 99
 _TIDYING = 2.0  # seconds after the cards are cleared, in which a change is not yet late
+_CARRIED = 4.0  # seconds from the red cushion to a black one
 
 # Costs.
 _UNREAD = 1.5  # the player's card is not known
@@ -125,9 +126,6 @@ def may_still_change(state: State, number: int, cushion: Cushion, story: Story) 
     if cushion[1] == "white":
         return allowance.most > 0 and not moved
     return allowance.one_by_one or allowance.beyond <= _ALARM_PAYS or (allowance.most > 0 and not moved)
-
-
-_CARRIED = 4.0  # seconds from the red cushion to a black one
 
 
 def _openings(round_: Round) -> list[DockOpening]:

@@ -62,8 +62,10 @@ class Sensors:
         if self.decoder is None:
             return SensorView()
         number, cards, now = len(state.rounds), self.decoder.cards, state.open_round
-        watching, doubts = self._watching and not state.over, self.decoder.check(state)
-        others, felt = self.decoder.runners_up(state) if watching else {}, len(state.openings(number))
+        watching = self._watching and not state.over
+        others = self.decoder.runners_up(state) if watching else {}
+        doubts = self.decoder.check(state)
+        felt = len(state.openings(number))
         hands = {seat: state.players[seat].hand for seat in state.seats if now and now.known(seat)}
         return SensorView(
             waiting=len(self.decoder.dock.waiting),

@@ -120,8 +120,8 @@ def hands_free(offer: Offer, view: View, draft: Draft) -> Offer:
         label, line = f"{change:+}".replace("-", "−") if change else "", cushions_line("correct", {cushion: other})
         take_backs[cushion] = Choice(f"take-back:{cushions.key(cushion)}", label, line)
     players = {player.name: _overrule(view, draft, player) for player in view.seated}
-    counts, beside = cushions.to_open(draft, view.cushions), _going_on(view)
-    return replace(offer, hint=_hint(view), beside=beside, cushions=counts, take_backs=take_backs, players=players)
+    offer = replace(offer, cushions=cushions.to_open(draft, view.cushions), take_backs=take_backs, players=players)
+    return replace(offer, hint=_hint(view), beside=_going_on(view))
 
 
 def _hint(view: View) -> Words:

@@ -101,8 +101,10 @@ def _for_the_table(view: View, draft: Draft) -> Offer:
 def _for_the_stage(view: View, draft: Draft) -> Offer:
     if draft.cushion:
         return cushions.one_cushion(view, draft, draft.cushion)
+    if view.question and view.sensors.doubts:
+        return cushions.settle(view, draft, view.question)
     if view.question and view.question.topic is Topic.CUSHIONS:
-        return (cushions.settle if view.sensors.doubts else cushions.check)(view, draft, view.question)
+        return cushions.check(view, draft, view.question)
     if view.question and view.question.topic is not Topic.CARD:
         return turns.answers(view, draft, view.question)
     if view.over:

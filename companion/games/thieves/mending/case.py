@@ -110,7 +110,7 @@ def _kept(mending: list[Line]) -> tuple[int, int]:
 
 def _is_uncounted_takings(case: Case) -> bool:
     """That nothing fell is all that is known of it, so one slip often explains what two have caused."""
-    move = case.line and read_move(case.line, case.timeline.state.setup.names)
+    move = read_move(case.line, case.timeline.state.setup.names) if case.line else None
     if not isinstance(move, moves.Open) or move.evidence.found is not None or move.evidence.fell:
         return False
     return case.after(case.past).players[move.seat].card in TAKERS

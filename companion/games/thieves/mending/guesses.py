@@ -162,7 +162,8 @@ def _added(step: Step[State] | None, earlier: Step[State] | None) -> list[Line] 
     while step is not earlier:
         if step is None or any(line["do"] in ("amend", "forget") for line in step.lines):
             return None
-        lines[:0], step = step.lines, step.below
+        lines = [*step.lines, *lines]
+        step = step.below
     return lines
 
 
@@ -191,13 +192,16 @@ def _suspects(timeline: Timeline[State]) -> set[Cushion]:
 
     It is in doubt up to the last `forget`, and up to a mending whose search may have passed over an explanation.
     """
-    checkpoints, unsure = timeline.now.chain(), _mended(timeline, "unsure")
+    checkpoints, names = timeline.now.chain(), timeline.state.setup.names
     lost = max((each.count for each in checkpoints[1:] if each.line["do"] == "forget"), default=0)
-    until, names = max(lost, unsure if isinstance(unsure, int | float) else 0), timeline.state.setup.names
+    unsure = _mended(timeline, "unsure")
+    until = max(lost, unsure) if isinstance(unsure, int | float) else lost
     cushions: set[Cushion] = set()
     guessed = (entry.guessed for entry in entries(timeline) if entry.played)
     for is_guess, (before, after) in zip(guessed, pairwise(checkpoints), strict=True):
-        match read_move(after.line, names) if is_guess or cushions or after.count <= until else None:
+        if not (is_guess or cushions or after.count <= until):
+            continue  # reading every line would slow each tap
+        match read_move(after.line, names):
             case moves.Correct() | moves.Check() as counted:
                 cushions -= counted.counts(names).keys()
             case moves.Pick() if not after.state.red:

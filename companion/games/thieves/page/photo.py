@@ -23,7 +23,8 @@ _LACKING = _("This cushion was not found in the photo. Count it by hand, or take
 
 def read(view: View, photo: bytes, name: str, whole_table: bool) -> tuple[Callable[[list[int | None]], Draft], Json]:
     """Gives the draft that any taps on it lead to, and what the page draws."""
-    frame, names = decode_photo(photo, name), [player.name for player in view.seated]
+    frame = decode_photo(photo, name)
+    names = [player.name for player in view.seated]
     count = PhotoCount.of(frame, names, None if whole_table else view.me, view.setup.fakes)
     count.passed = set() if whole_table else set(names) - {view.me}
     owned = [_drawn(number, cushion) for number, cushion in count.cushions.items() if cushion.colour in OWNED]

@@ -116,9 +116,10 @@ class MasterThieves:
             rows = [_("Round {round}. {headline}").format(round=state.round, headline=rows[0])]
         if state.over or state.setup.keeps_cushions:
             for name, player in zip(state.setup.names, state.players, strict=True):
-                text = _("{name}: score {score} (real: {black}; fakes: {white})")
-                row = text.format(score=player.score, black=gems_text(player.black), white=gems_text(player.white))
-                rows.append((_("{name} has left the game.") if player.left else row).format(name=name))
+                black, white = gems_text(player.black), gems_text(player.white)
+                scored = _("{name}: score {score} (real: {black}; fakes: {white})")
+                text = _("{name} has left the game.") if player.left else scored
+                rows.append(text.format(name=name, score=player.score, black=black, white=white))
             rows.append(_("Red cushion: {gems}").format(gems=gems_text(state.red)))
         rows += _described_box(state, _open_box(state, view))
         return joined(rows, "\n  ")
