@@ -13,11 +13,12 @@ from companion.core.errors import Malformed, Refusal
 from companion.games.fuga import maps
 from companion.games.fuga.game import RULES
 from companion.games.fuga.rules import lines, places, sentences
-from companion.games.fuga.rules.citymap import Network, bundled_map, read_map
+from companion.games.fuga.rules.citymap import Network, Place, bundled_map, listed_places, read_map
 from companion.games.fuga.rules.header import new_header, share_pawns
 from companion.games.fuga.rules.options import Options
 from companion.games.fuga.rules.pieces import Colour, Road
 from companion.games.fuga.rules.state import police_view
+from companion.games.fuga.tracing import Tracing
 from tests.fuga.helpers import START, TOWN, begin, line, play, random_game, random_map
 
 
@@ -201,4 +202,35 @@ def test_adding_a_road_to_a_saved_map_keeps_its_unfinished_edit():
     maps.save_tracing(edited := replace(saved, city=replace(saved.city, roads=saved.city.roads[1:])))
     maps.extend(saved.id, None, road)
     assert maps.load(saved.id).city.roads == (*saved.city.roads, road)
-    assert maps.load_tracing(saved.id) == edited
+    assert maps.load_tracing(saved.id) == replace(edited, city=replace(edited.city, roads=(*edited.city.roads, road)))
+
+
+ISLE, FERRY = Place("Isle", 0.5, 0.9), Road("Isle", "Cove", Colour.BLUE)
+
+
+@pytest.mark.parametrize(
+    ("edit", "added_places", "added_roads"),
+    [
+        (lambda tracing: tracing.move_place("Cove", (0.1, 0.1)), [ISLE], [FERRY]),
+        (lambda tracing: tracing.rename_place("Cove", "Bay"), [ISLE], [FERRY._replace(end="Bay")]),
+        (lambda tracing: tracing.remove_place("Cove"), [ISLE], []),
+        (lambda tracing: tracing.add_place("ISLE", (0.4, 0.8)), [], [FERRY._replace(start="ISLE")]),
+    ],
+    ids=["moved", "renamed", "removed", "added"],
+)
+def test_an_unfinished_edit_gets_as_much_of_an_addition_as_fits_it(edit, added_places, added_roads):
+    edit(tracing := Tracing(maps.save(maps.Board(read_map(TOWN)))))
+    for _try in range(2):  # as after a full disk
+        maps.extend(tracing.board.id, ISLE, FERRY)
+    city = maps.load_tracing(tracing.board.id).city
+    assert (city.places, city.roads) == ((*tracing.city.places, *added_places), (*tracing.city.roads, *added_roads))
+    assert maps.load(tracing.board.id).city == read_map(town([ISLE._asdict()], [FERRY]))
+
+
+def test_a_name_is_added_to_a_list_and_to_its_unfinished_edit():
+    tracing = Tracing(maps.save(maps.Board(listed_places(tuple(EIGHT)))))
+    tracing.move_place("Faro", (0.1, 0.1))
+    maps.extend(tracing.board.id, "Isle", None)
+    *edited, added = maps.load_tracing(tracing.board.id).city.places
+    assert (tuple(edited), added.name) == (tracing.city.places, "Isle")
+    assert maps.load(tracing.board.id).city == listed_places((*EIGHT, "Isle"))

@@ -77,7 +77,8 @@ def check(board: Board) -> None:
 
 def save(board: Board) -> Board:
     """Saves a map over its earlier version, and deletes its tracing."""
-    _write(saved := replace(board, id=board.id or new_id()))
+    saved = replace(board, id=board.id or new_id())
+    _write(saved)
     drop_tracing(saved.id)
     return saved
 
@@ -88,12 +89,26 @@ def rename(board: Board, typed: str) -> None:
 
 
 def extend(board_id: str, place: Place | str | None, road: Road | None) -> None:
-    """Adds a place, a road or both to a saved map. A list takes only the place's name. A tracing of it stays."""
+    """Adds a place, a road or both to a saved map and to its tracing. A list takes only the place's name."""
     if saved := load(board_id):
-        city = saved.city
-        spots = listed_places((*city.names, place)).places if isinstance(place, str) else (*city.places, place)
-        roads = tuple(filter(None, (*city.roads, road)))
-        _write(replace(saved, city=replace(city, places=tuple(filter(None, spots)), roads=roads)))
+        _write(_extended(saved, saved.city, place, road))
+        if tracing := load_tracing(board_id):
+            save_tracing(_extended(tracing, saved.city, place, road))
+
+
+def _extended(board: Board, saved: CityMap, place: Place | str | None, road: Road | None) -> Board:
+    """The road's ends are named as on the `saved` map. It is left out if one of them has been removed since."""
+    city = board.city
+    if place and places.key(place if isinstance(place, str) else place.name) not in map(places.key, city.names):
+        city = city.with_names([place]) if isinstance(place, str) else city.with_place(place)
+    at = {(x, y): name for name, x, y in city.places}
+    names = {places.key(name): name for name in city.names}
+    names |= {places.key(name): at[x, y] for name, x, y in saved.places if (x, y) in at}  # renamed, but not moved
+    if road:
+        start, end = (names.get(places.key(name)) for name in road[:2])
+        if start and end and start != end:
+            city = replace(city, roads=(*city.roads, Road(start, end, road.colour)))
+    return replace(board, city=city)
 
 
 def import_file(path: Path) -> Board:
@@ -137,8 +152,11 @@ def save_tracing(board: Board) -> None:
 
 
 def load_tracing(board_id: str) -> Board | None:
-    path = _tracing_path(board_id)
-    return _read_tracing(path) if path.exists() else None
+    """A tracing, or None if there is none or it is damaged."""
+    try:
+        return _read_tracing(_tracing_path(board_id))
+    except Malformed:
+        return None
 
 
 def drop_tracing(board_id: str) -> None:
@@ -201,7 +219,8 @@ def _read_saved(path: Path) -> Board:
 def _read_tracing(path: Path) -> Board:
     with _naming(path):
         city, photo = citymap.read_map(disk.load_json(path), unfinished=True), path.with_suffix(".jpg")
-        city = replace(city, name=saved.city.name) if (saved := load(path.stem)) else city
+        if saved := load(path.stem):
+            return replace(saved, city=replace(city, name=saved.city.name))
         return Board(city, _checked_picture(text.read_bytes(photo)) if photo.exists() else None, path.stem)
 
 

@@ -12,7 +12,7 @@ from companion.core.errors import Illegal, Refusal
 from companion.core.messages import Words, _
 from companion.games.fuga.maps import Board, check, save_tracing
 from companion.games.fuga.rules import places
-from companion.games.fuga.rules.citymap import Bounds, CityMap, Place, Point, listed_places
+from companion.games.fuga.rules.citymap import Bounds, CityMap, Place, Point
 from companion.games.fuga.rules.pieces import Road
 
 _SURE = 0.4
@@ -76,8 +76,7 @@ class Tracing:
         return name
 
     def add_place(self, name: str, point: Point) -> None:
-        places.check_count(max(places.MIN_PLACES, len(self.city.places) + 1))
-        self._change(replace(self.city, places=(*self.city.places, Place(self._free_name(name), *point))))
+        self._change(self.city.with_place(Place(self._free_name(name), *point)))
 
     def _numbers(self) -> Iterator[str]:
         return (name for name in map(str, count(1)) if name not in self.city.by_name)
@@ -149,12 +148,10 @@ class Tracing:
 
     def take_list(self, names: Sequence[str]) -> None:
         """On a sheet it adds the places. On a photo each name takes the place of the reading that is most like it."""
-        self._listed, city, fresh = names, self.city, self._not_used(names)
+        self._listed = names
+        city, fresh = self.city, self._not_used(names)
         if not self.board.picture:
-            places.check_count(max(places.MIN_PLACES, len(city.places) + len(fresh)))
-            laid = listed_places((*city.names, *fresh)).places
-            spots = laid if city.is_list else (*city.places, *(spot for spot in laid if spot.name in fresh))
-            self._change(replace(city, places=spots))
+            self._change(city.with_names(fresh))
             return
         spelt = {places.key(name): name for name in names}
         new = {old: spelt[places.key(old)] for old in city.names if places.key(old) in spelt}

@@ -94,6 +94,17 @@ class CityMap:
     def is_list(self) -> bool:
         return not self.roads and self.places == listed_places(self.names).places
 
+    def with_place(self, place: Place) -> "CityMap":
+        places.check_count(max(places.MIN_PLACES, len(self.places) + 1))
+        return replace(self, places=(*self.places, place))
+
+    def with_names(self, names: Sequence[str]) -> "CityMap":
+        """Adds places where a list would have them. A list is laid out afresh."""
+        places.check_count(max(places.MIN_PLACES, len(self.places) + len(names)))
+        laid = listed_places((*self.names, *names)).places
+        spots = laid if self.is_list else (*self.places, *(spot for spot in laid if spot.name in names))
+        return replace(self, places=spots)
+
     def to_json(self) -> Line:
         extras = {
             "invented": self.invented,
