@@ -76,3 +76,20 @@ def test_no_draft_keeps_a_place_that_was_taken_back(board, taps):
     assert "Quay" in repr(match.view(Side.CRIMINALS).draft)
     submit(match, Side.POLICE, Undo())
     assert "Quay" not in repr(match.view(Side.CRIMINALS).exchange)
+
+
+@pytest.mark.parametrize(
+    ("end", "published", "taken"), [("Pier", False, True), ("Pier", True, False), ("Bridge", False, False)]
+)
+def test_a_secret_road_is_recorded_only_if_the_route_needs_it(end, published, taken):
+    match, road = FugaMatch.unsaved(header()), Road("Abbey", end, Colour.PURPLE)
+
+    def tap(*taps):
+        for each in taps:
+            submit(match, Side.CRIMINALS, Input(TABLET, Gesture.PLACE if each.istitle() else Gesture.KEY, each))
+
+    tap("correct", "secret-road", "road:purple", "Abbey", end)
+    if published:
+        submit(match, Side.POLICE, lines.add_road(road))
+    tap(end, "hide")
+    assert match.view(Side.CRIMINALS).game.secrets.roads == ((road,) if taken else ())

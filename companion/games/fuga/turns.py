@@ -258,9 +258,13 @@ class CriminalsTurn(Mode):
         return [Choice("move", _("Move openly"), openly), Choice("hide", ACTION_NAMES[Action.HIDE], secretly, True)]
 
     def _secret_line(self) -> Line:
-        steps, recorded = [*map(set, pairwise(self.route))], self.view.secrets.roads if self.view.secrets else ()
-        roads = [[*map(str, road)] for road in self.draft.roads if road not in recorded and set(road[:2]) in steps]
+        """It holds the drafted roads that the route needs."""
         line = lines.secret_move(self.public, self.pawn, self.plan.to, self.plan.via if self.tracked else self.sighted)
+        known = self.view.secrets and self.view.secrets.network
+        if not known or known.is_route(self.route):
+            return line
+        steps = [*map(set, pairwise(self.route))]
+        roads = [[*map(str, road)] for road in self.draft.roads if set(road[:2]) in steps and not known.has_road(road)]
         return line | ({"roads": roads} if roads else {})
 
     def _with_plans(self, overlay: Overlay) -> Overlay:
