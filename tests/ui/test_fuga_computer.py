@@ -3,9 +3,9 @@ import threading
 from companion.devices.speech import Voice
 from companion.games.fuga import bots, deduction
 from companion.games.fuga.demo import fuga_taps as taps
-from companion.games.fuga.rules import legal
+from companion.games.fuga.rules import legal, lines
 from companion.games.fuga.rules.options import Options
-from companion.games.fuga.rules.pieces import Pawn, Side, Strength
+from companion.games.fuga.rules.pieces import Colour, Pawn, Road, Side, Strength
 from tests.ui.fuga_helpers import BOTH_HIDE, begin, line, quick  # noqa: F401
 
 POLICE_BOT, CRIMINALS_BOT = {Side.POLICE: Strength.GREEDY}, {Side.CRIMINALS: Strength.GREEDY}
@@ -91,6 +91,19 @@ def test_the_heat_map_is_off_until_it_is_switched_on(app):
     app.tap("heat")
     heat = app.find("board").overlay.heat
     assert {pawn: sorted(places) for pawn, places in heat.items()} == deduction.possible(match.view)
+
+
+def test_the_heat_map_outlives_a_place_that_is_taken_back(app, monkeypatch):
+    quay = lines.add_place("Quay", (0.5, 0.05), Road("Quay", "Abbey", Colour.BLUE))
+    begin(app, BOTH_HIDE[1], quay | {"by": "criminals"}, BOTH_HIDE[0])
+    app.tap("heat")
+    assert "Quay" in app.find("board").overlay.heat[Pawn.DIABOLIK]
+    monkeypatch.setattr(app.shell, "work", lambda _job, _done: None)  # the new heat map is still being worked out
+    app.tap("menu", "curtain")
+    taps.hold(app)
+    app.tap("undo", "undo", "shut")
+    app.picture()
+    assert "Quay" not in app.find("board").city.names
 
 
 def test_criminals_see_what_the_police_could_know_before_they_choose(app):

@@ -9,6 +9,7 @@ from companion.games.fuga.rules.options import Options
 from companion.games.fuga.rules.pieces import Pawn, Side
 from companion.games.fuga.screens import ending
 from tests.fuga.town import ON_THE_TRAIL
+from tests.match.helpers import submit
 from tests.ui.fuga_helpers import BOTH_HIDE, NAMES, POLICE_PASS, TOWN, begin, consent, line, playing, quick, tap  # noqa: F401
 
 BOARDS = pytest.mark.parametrize("board", [TOWN, NAMES], ids=["map", "no map"])
@@ -222,6 +223,17 @@ def test_a_missed_road_is_added_to_the_game_and_to_the_saved_map(app):
     assert maps.load(saved.id).city.roads[-1] == ("Mill", "Docks", "purple")
     taps.enter(app, line("move", "agent1", "Docks"))
     assert match.view.pawns[Pawn.AGENT1] == "Docks"
+
+
+def test_a_road_that_is_dragged_from_a_pawn_that_hides_meanwhile_is_not_added(app):
+    game = begin(app)
+    tap(app, "correct", "add-road")
+    finger = Finger(taps.where(app, Pawn.DIABOLIK))
+    finger.slide(taps.where(app, "Kiln"))
+    submit(game.match, Side.CRIMINALS, BOTH_HIDE[0])
+    finger.lift()
+    app.settle()
+    assert game.view.city == TOWN and app.shows("That cannot be done just now.")
 
 
 def test_a_missing_place_is_added_in_public_and_kept(app):

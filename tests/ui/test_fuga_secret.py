@@ -14,6 +14,9 @@ from companion.games.fuga.rules import legal, lines, secret
 from companion.games.fuga.rules.pieces import Action, Pawn, Side
 from companion.games.fuga.rules.state import criminals_view, police_view
 from companion.games.fuga.screens import curtain
+from companion.games.fuga.seats import Command
+from companion.match.seats import Undo
+from tests.match.helpers import submit
 from tests.ui.fuga_helpers import (  # noqa: F401
     BOTH_HIDE,
     NAMES,
@@ -52,6 +55,27 @@ def test_the_view_closes_on_hand_over(app):
     assert app.shows("Pass the tablet to Bo") and not app.has("board")
     app.tap("public")
     assert not secret_is_showing(app) and not app.shows("Castle")
+
+
+def test_the_hand_back_ends_with_a_phase_that_the_police_play_on_phones(app):
+    game = begin(app, BOTH_HIDE[0])
+    taps.open_view(app)
+    taps.enter(app, BOTH_HIDE[1])
+    submit(game.match, Side.POLICE, Command.END_PHASE)
+    app.settle()
+    assert app.shows("Pass the tablet to Ada") and app.has("hold")
+
+
+@pytest.mark.parametrize("behind_screen", [False, True])
+def test_a_card_for_the_table_goes_when_its_step_is_taken_back(app, behind_screen):
+    game = begin(app, BOTH_HIDE[0], behind_screen=behind_screen)
+    taps.open_view(app)
+    taps.enter(app, line("hide", "eva", "Forge"))
+    assert app.shows("sighted in Forge") and not app.has("board")
+    submit(game.match, Side.POLICE, Undo())
+    app.settle()
+    consent(app)
+    assert app.has("board") and not secret_is_showing(app)
 
 
 def test_the_pin_is_asked_for_and_never_stored(app, home):

@@ -28,7 +28,7 @@ from companion.games.fuga.rules.view import PoliceView
 from companion.games.fuga.screens import effects, graphics
 from companion.games.fuga.screens.mapview import Cutouts
 from companion.games.fuga.screens.widgets import ComicPage, pin_pad
-from companion.games.fuga.seats import Command, FugaView, LiftCurtain, Pin
+from companion.games.fuga.seats import Command, FugaView, LiftCurtain, Pin, Undone
 from companion.match.seats import Question, Update
 
 IDLE_SECONDS = 90
@@ -87,6 +87,9 @@ class Curtain:
         secret = self.stage is CurtainStage.SECRET
         if not self.in_use:
             return
+        card_undone = self.stage is CurtainStage.CARD and any(isinstance(event, Undone) for event in update.events)
+        if card_undone or (self.stage is CurtainStage.HAND_BACK and view.side is not Side.POLICE):
+            self.shut()  # what it says is no longer so
         if view.over:
             self.shut()
         elif update.after.consent:

@@ -118,6 +118,7 @@ class SeatPanel(BoardListener):
         if any(isinstance(event, Undone) for event in update.events):
             self.dismiss()
             motion.finish(self.board.animation)
+            self._heat, self._heat_of = {}, None  # it may name a place that has been taken back
         self._motions.note(update)
         if self.controls.focus and self.controls.focus != focus:
             self.board.frame(self.controls.focus)
@@ -146,7 +147,8 @@ class SeatPanel(BoardListener):
 
     def drop(self, target: Target, place: str | None, point: Point) -> None:
         if place and self.controls.road_colour:
-            self.send(Gesture.DRAW, self.controls.overlay.pawns[target] if isinstance(target, Pawn) else target, place)
+            start = self.controls.overlay.pawns.get(target, "") if isinstance(target, Pawn) else target
+            self.send(Gesture.DRAW, start, place)
         elif place:
             self.send(Gesture.DRAG, target, place)
 
