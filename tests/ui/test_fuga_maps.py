@@ -17,7 +17,8 @@ from companion.games.fuga.rules.options import Options
 from companion.games.fuga.rules.pieces import PAWNS, Colour, Pawn, Road
 from companion.games.fuga.screens import library
 from companion.games.fuga.tracing import Reading, Tracing
-from companion.records import backup
+from companion.records import backup, disk
+from tests.thieves.helpers import full_disk
 from tests.ui.fuga_helpers import BOTH_HIDE, NAMES, TOWN, begin, line, playing, quick, tap  # noqa: F401
 from tools.art import board
 
@@ -155,6 +156,15 @@ def test_crossed_corners_are_refused(app, tmp_path):
     app.swipe(taps.where(app, "1"), taps.on_sheet(app, (0.99, 0.5)))
     app.tap("straighten")
     assert app.shows("lines do not cross")
+
+
+def test_a_photo_that_the_disk_refused_is_saved_by_trying_again(app, tmp_path):
+    tap(app, "fuga", "board", "own", "from-photo")
+    photograph(app, tmp_path)
+    with full_disk():
+        app.tap("whole")
+    app.tap("confirm")
+    assert app.has("tool:places") and maps.saved_boards().tracings[0].picture
 
 
 def test_every_stroke_is_kept_and_can_be_undone(app):
@@ -312,6 +322,14 @@ def test_edits_outlive_the_renaming_of_their_map(app):
     app.type("text", "Renamed", enter=True)
     tap(app, "more:map:Renamed", "edit")
     assert app.shows(f"{len(TOWN.places) + 1} places")
+
+
+@pytest.mark.parametrize(("damaged", "added"), [("json", 0), ("jpg", 1)])
+def test_a_damaged_edit_does_not_keep_its_map_from_being_edited(app, damaged, added):
+    Tracing(maps.save(photographed_town())).add_place("Zoo", (0.5, 0.02))
+    next(disk.data_folder().glob(f"tracings/*.{damaged}")).write_text("{")
+    tap(app, "fuga", "board", "more:map:Ours", "edit")
+    assert app.has("tool:roads") and app.shows(f"{len(TOWN.places) + added} places")
 
 
 @pytest.mark.parametrize("saved_since", [False, True])

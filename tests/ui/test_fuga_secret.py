@@ -1,4 +1,5 @@
 import zipfile
+from dataclasses import replace
 from random import Random
 from types import SimpleNamespace
 
@@ -17,6 +18,7 @@ from companion.games.fuga.screens import curtain
 from companion.games.fuga.seats import Command
 from companion.match.seats import Undo
 from tests.match.helpers import submit
+from tests.thieves.helpers import full_disk
 from tests.ui.fuga_helpers import (  # noqa: F401
     BOTH_HIDE,
     NAMES,
@@ -113,6 +115,24 @@ def test_the_criminals_consent_takes_their_pin_and_the_log_tells_of_it(app):
     assert match.view.hidden == (Pawn.DIABOLIK,) and not app.shell.dialogs
     tap(app, "menu", "log")
     assert app.shows("Both sides agreed to take back a step by Eva.")
+
+
+def test_trying_again_after_a_full_disk_gives_the_whole_pin(app):
+    match = begin(app, *BOTH_HIDE, pin=seating.sealed("1234"))
+    tap(app, "undo", "agree:criminals")
+    with full_disk():
+        type_pin(app)
+    app.tap("confirm")
+    assert match.view.hidden == (Pawn.DIABOLIK,) and not app.shell.dialogs
+
+
+def test_a_set_up_that_is_refused_after_the_pin_was_chosen_says_why(app):
+    begin(app, {"do": "concede", "by": "police"}, board=replace(TOWN, invented=True), pin=seating.sealed("1234"))
+    tap(app, "rematch", "swap")
+    taps.name_player(app, "add:criminals", "Cy")
+    tap(app, "share:criminals", "eva:0", "ok", "start")
+    type_pin(app)
+    assert app.shows("Cy has no pawn to play.")
 
 
 def test_the_card_for_the_table_leads_back_only_through_the_pin(app):

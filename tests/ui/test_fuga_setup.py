@@ -6,7 +6,8 @@ from companion.games.fuga import maps
 from companion.games.fuga.demo import fuga_taps as taps
 from companion.games.fuga.rules.citymap import bundled_map
 from companion.games.fuga.rules.pieces import PAWNS, Pawn, Side, Strength
-from tests.ui.fuga_helpers import NAMES, playing, quick, tap  # noqa: F401
+from tests.thieves.helpers import full_disk
+from tests.ui.fuga_helpers import NAMES, TOWN, playing, quick, tap  # noqa: F401
 
 
 def test_two_taps_start_a_game_on_the_bundled_map(app):
@@ -128,6 +129,14 @@ def test_places_are_entered_once_and_the_copy_is_counted_once(app):
     tap(app, "fuga", "start")
     view = playing(app).view
     assert (view.city, view.places, view.options.trail_slots) == (None, NAMES, 5)
+
+
+def test_trying_again_to_start_on_a_full_disk_keeps_the_set_up(app):
+    maps.save(maps.Board(TOWN))
+    tap(app, "fuga", "board", "map:Gridley", "start")
+    with full_disk():
+        tap(app, "done", "confirm", "cancel")
+    assert app.has("start")
 
 
 def test_the_first_release_s_list_is_still_the_last_game_s_board(app, home):

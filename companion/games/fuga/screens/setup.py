@@ -344,7 +344,7 @@ class OptionsScreen(NoirScreen):
     def _finish(self) -> None:
         options = read_options(self.options.to_json())
         self.shell.pop()
-        self._done(options)
+        self.shell.attempt(partial(self._done, options))
 
 
 _KINDS = {
@@ -450,7 +450,7 @@ def choose_pin(shell: Shell, game: SetupForm, then: Action) -> None:
     def chosen(pin: str) -> None:
         game.set_seating("pin", seating.sealed(pin))
         shell.dialogs.close_all()
-        then()
+        shell.attempt(then)
 
     widgets.ask_pin(shell, _("Criminals, choose four digits"), chosen)
 

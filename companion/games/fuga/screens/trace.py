@@ -161,10 +161,10 @@ class TracingTool(StrEnum):
 
 def begin_tracing(shell: Shell, done: Callable[[Board], object], picture: bytes | None = None) -> None:
     board = Board(CityMap(FIRST_NAME, (), (), aspect=None if picture else USUAL_ASPECT), picture, maps.new_id())
-    if picture:
-        maps.save_tracing(board)
     shell.push(screen := TraceScreen(board, done))
-    if not picture:
+    if picture:
+        shell.attempt(partial(maps.save_tracing, board))  # last, so that a full disk does not lose the photo
+    else:
         shell.push(PlaceListScreen(screen.tracing))
 
 

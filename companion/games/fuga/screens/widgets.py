@@ -11,7 +11,7 @@ from kivy.uix.widget import Widget
 from companion.core.errors import Illegal
 from companion.core.messages import Words, _, ngettext
 from companion.frontends.kivy.kit.art import picture
-from companion.frontends.kivy.kit.controls import Action, Button, Tappable, Value, segments
+from companion.frontends.kivy.kit.controls import Action, Button, Tappable, Value, attempt, segments
 from companion.frontends.kivy.kit.dialogs import Dialog, cancel_button
 from companion.frontends.kivy.kit.drawing import Box, Drawn, Solid, draw_box, draw_plate, inset, outside, unblended
 from companion.frontends.kivy.kit.layout import column, grid, portrait, row, short, sized
@@ -64,16 +64,19 @@ def pin_pad(entered: Take) -> Widget:
     """Shows only how many digits are typed, or why `entered` refused them."""
     typed, dots = "", sized(Text("", HEADLINE, face="bold"), height=44)
 
+    def enter(pin: str) -> None:
+        try:
+            entered(pin)
+        except Illegal as refusal:
+            dots.set(refusal.reason)
+
     def press(digit: str) -> None:
         nonlocal typed
         pin = typed + digit if digit else typed[:-1]
         typed = pin if len(pin) < PIN_DIGITS else ""
         dots.set("• " * len(typed))
-        try:
-            if len(pin) == PIN_DIGITS:
-                entered(pin)
-        except Illegal as refusal:
-            dots.set(refusal.reason)
+        if len(pin) == PIN_DIGITS:
+            attempt(dots, partial(enter, pin))
 
     keys = [Button(key, partial(press, key), f"digit:{key}", size=HEADLINE, repeats=True) for key in "1234567890"]
     rub = Button(_("Delete"), partial(press, ""), "digit:rub", repeats=True)
