@@ -8,7 +8,7 @@ from companion.core.errors import Illegal
 from companion.core.fields import Line
 from companion.core.messages import Words, _, joined
 from companion.games.fuga.draft import Draft, Enter, Selection
-from companion.games.fuga.overlay import Track, of_marks, of_round
+from companion.games.fuga.overlay import Track, of_marks, of_round, on_trail
 from companion.games.fuga.reference import HIDING, INVESTIGATING, MOVING, TRAILS
 from companion.games.fuga.rules import legal, lines, pieces, review, sentences
 from companion.games.fuga.rules.naming import COLOUR_NAMES, SIDE_NAMES, pawn_name
@@ -31,12 +31,17 @@ class _Ended(Mode):
     """Offers to show the route. Until then, a mistaken last roll can be taken back."""
 
     def prepare(self) -> None:
-        revealed, overlay = self.view.revealed, self.overlay
         super().prepare()
-        self.preview = (revealed and review.closing_notes(self.public)) or sentences.outcome(self.public)
-        self.rows = [] if revealed else [[Choice("playback", _("Show the true route"), Command.REVEAL, True)]]
-        legs = [leg for leg in review.legs_of(self.public) if leg.pawn in CRIMINALS] if revealed else []
-        self.overlay = replace(overlay, tracks=[Track(leg.places, leg.pawn) for leg in legs])
+        self.overlay = replace(self.overlay, selected=None, reach=())
+        self.preview = sentences.outcome(self.public)
+        if not self.view.revealed:
+            self.rows = [[Choice("playback", _("Show the true route"), Command.REVEAL, True)]]
+            return
+        self.preview = review.closing_notes(self.public) or self.preview
+        legs = review.numbered_legs(self.public)
+        signs = [(leg.places[-1], on_trail(leg.pawn, number)) for number, leg in legs]
+        tracks = [Track(leg.places, leg.pawn) for _number, leg in legs]
+        self.overlay = replace(self.overlay, signs=signs or self.overlay.signs, tracks=tracks)
 
 
 class _ToolMode(Mode):
@@ -157,7 +162,8 @@ class _AddingPlace(_AddingRoad):
         if not (self.public.city and point):
             self.preview, colours = "", []
         name = Choice(NEW_PLACE, _("Name of the place"), SetDraft(self.draft) if complete else None, True)
-        self.rows, self.road_colour = (colours, [*close, name]), None
+        self.rows = colours, [*close, name]
+        self.road_colour = None  # no drag draws this road
 
     def tap_point(self, target: str) -> object:
         try:
@@ -179,7 +185,8 @@ class _LateSighting(_ToolMode):
 
     def prepare(self) -> None:
         self._places: list[str] = []
-        self.prompt, hidden = "", self.public.hidden
+        self.prompt = ""
+        hidden = self.public.hidden
         pawn = self.pawn = next((each for each in (self.selection.pawn, *hidden) if each in hidden), None)
         if pawn and self.secrets:
             told = self.public.last_sightings(pawn)
@@ -201,9 +208,10 @@ class _LateSighting(_ToolMode):
 
 class _Counting(_ToolMode):
     def prepare(self) -> None:
-        options, values, steps = self.public.options, self.selection.counters or self.public.counters, []
+        options, values = self.public.options, self.selection.counters or self.public.counters
         self.prompt, self.preview = _("Set the danger and the wounds"), sentences.counters(values)
         danger, wounds = (MAX_DANGER, pieces.MAX_FREE_WOUNDS) if options.free else (options.danger, WOUNDS_TO_WIN)
+        steps = []
         for key, (counter, by) in _STEPS.items():
             name, most = (_("Danger"), danger) if counter == "danger" else (pawn_name(Pawn(counter)), wounds)
             value = getattr(values, counter) + by
@@ -282,9 +290,12 @@ def _caption(mode: Mode) -> Words:
 
 
 def _hint(mode: Mode) -> Words:
-    if (hint := mode.view.hint) is None or not hint.lines:
-        return hint.trouble or _("Thinking…") if hint else ""
-    line, chosen = hint.lines[0], mode.plan.to if isinstance(mode, CriminalsTurn) else mode.selection.place
+    if (hint := mode.view.hint) is None:
+        return ""
+    if not hint.lines:
+        return hint.trouble or _("Thinking…")
+    line = hint.lines[0]
+    chosen = mode.plan.to if isinstance(mode, CriminalsTurn) else mode.selection.place
     return sentences.hint_text(line) if (mode.pawn, chosen) == (line["pawn"], line.get("to", "")) else ""
 
 

@@ -127,7 +127,8 @@ class ComputersTurn(Mode):
         last = next((event for event in reversed(self.public.history) if event.do is not Action.PASS), None)
         if last and not self.focus:
             self.focus = tuple(filter(None, (last.origin, last.place)))
-        self.preview, self.warning = "", self.view.computer_trouble
+        self.preview = ""
+        self.warning = self.view.computer_trouble
         if self.view.computer_waits:
             self.prompt = sentences.what_happened(last) if last else self.prompt
             self.preview = "" if self.public.invented else _("Copy each move onto your board.")
@@ -146,7 +147,8 @@ class CriminalsTurn(Mode):
     pawn: Pawn
 
     def prepare(self) -> None:
-        public, secrets, ready = self.public, self.secrets, [pawn for pawn in CRIMINALS if pawn in self.view.actions]
+        public, secrets = self.public, self.secrets
+        ready = [pawn for pawn in CRIMINALS if pawn in self.view.actions]
         # Hiding first can drop danger.
         first = min(ready or CRIMINALS, key=lambda pawn: (pawn in public.hidden, bool(secrets.pawns[pawn])))
         pawn = self.pawn = self.selection.pawn or self.draft.own_criminal(self.device) or first
@@ -165,7 +167,8 @@ class CriminalsTurn(Mode):
         if self.declaring:
             in_order = _("Tap the places in between, in order.")
             self.prompt = in_order if self.tracked else _("Tap each place on the way that has police.")
-        self.preview, self.warning, self.overlay = self._preview(), self._warning(), self._with_plans(self.overlay)
+        self.preview, self.warning = self._preview(), self._warning()
+        self.overlay = self._with_plans(self.overlay)
         passing = self.action(pawn, Action.PASS, lines.pass_turn(pawn), not self.ends)
         pawns = *self.chips(CRIMINALS, pawn), self._route_choice() or passing
         self.rows = self._police_choices(), pawns, self._moves() if self.acts else []

@@ -10,7 +10,7 @@ from companion.core.messages import Words, _, joined
 from companion.frontends.web.page import Json, Page, button
 from companion.games.fuga import maps, reference
 from companion.games.fuga.exchange import REPEATING
-from companion.games.fuga.overlay import LEGEND, on_trail
+from companion.games.fuga.overlay import LEGEND
 from companion.games.fuga.rules import review, sentences
 from companion.games.fuga.rules.naming import COLOUR_NAMES, pawn_name
 from companion.games.fuga.rules.pieces import CRIMINALS, WOUNDS_TO_WIN, Action, Colour, Event, Pawn, Side
@@ -95,7 +95,7 @@ class FugaPage(Page[FugaView]):
             "winners": [pawn for pawn in Pawn if pawn.side is public.winner],
             "roads": [(each, _road(public, each)) for each in Colour if public.city],
             "log": [each for event in islice(reversed(public.history), _LOGGED_EVENTS) for each in self._logged(event)],
-            "devices": {device: _controls(view, each) for device, each in seen.exchange.phones.items()},
+            "devices": {device: _controls(public, each) for device, each in seen.exchange.phones.items()},
         }
 
     def _logged(self, event: Event) -> list[Json]:
@@ -105,10 +105,8 @@ class FugaPage(Page[FugaView]):
         return self._entries[id(event)][1]
 
 
-def _controls(game: FugaView, controls: Controls) -> Json:
-    view = game.public
+def _controls(view: PoliceView, controls: Controls) -> Json:
     overlay, danger = controls.overlay, _("Danger {level}").format(level=view.danger)
-    signs = [(leg.places[-1], on_trail(leg.pawn, number)) for number, leg in _legs(view)] if game.revealed else None
     lying = ("pawns", "hidden", "finished", "selected", "reach", "chosen", "tracks")
     return {
         "caption": joined([danger, controls.caption], " · "),
@@ -120,8 +118,7 @@ def _controls(game: FugaView, controls: Controls) -> Json:
         "tools": _buttons(controls.tools),
         "menu": _buttons(controls.menu),
         "cards": [choice.key for choice in controls.cards],
-        "overlay": {name: getattr(overlay, name) for name in lying}
-        | {"signs": [*dict.fromkeys(signs or overlay.signs)]},
+        "overlay": {name: getattr(overlay, name) for name in lying} | {"signs": [*dict.fromkeys(overlay.signs)]},
         "focus": controls.focus if view.city else controls.focus[:1],
         "holds": controls.takes_holds,
         "points": controls.takes_points,
@@ -167,14 +164,8 @@ def _panel(view: PoliceView) -> Json:
     return die
 
 
-def _legs(view: PoliceView) -> list[tuple[int, review.Leg]]:
-    """The criminals' true journeys, each with its round, or on the free track with its number."""
-    legs = [leg for leg in review.legs_of(view) if leg.pawn in CRIMINALS]
-    return [(number if view.options.free else leg.round, leg) for number, leg in enumerate(legs, 1)]
-
-
 def _route(view: PoliceView) -> Iterator[Json]:
-    for number, leg in _legs(view):
+    for number, leg in review.numbered_legs(view):
         when = str(number) if view.options.free else _("Round {round}").format(round=number)
         journey = joined([pawn_name(leg.pawn), " → ".join(leg.places)], ": ")
         yield {"text": joined([when, journey], " · "), "kind": "leg", "places": leg.places[-1:]}

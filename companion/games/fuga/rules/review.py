@@ -46,6 +46,12 @@ def legs_of(view: PoliceView) -> list[Leg]:
     return legs
 
 
+def numbered_legs(view: PoliceView) -> list[tuple[int, Leg]]:
+    """The criminals' true journeys, each with its round, or on the free track with its number."""
+    legs = [leg for leg in legs_of(view) if leg.pawn.side is Side.CRIMINALS]
+    return [(number if view.options.free else leg.round, leg) for number, leg in enumerate(legs, 1)]
+
+
 class Position(NamedTuple):
     """Where everybody truly stood after an event."""
 
@@ -156,8 +162,9 @@ def tally(view: PoliceView) -> list[tuple[Words, int]]:
 
 def achievements(view: PoliceView) -> list[Achievement]:
     """Each is one pawn's, and tells no secret."""
-    found, runs, longest, who = [], Counter[Pawn](), 1, None
+    found = []
     acts = [(event.pawn, event) for event in view.history if event.pawn]
+    runs, longest, who = Counter[Pawn](), 1, None
     for pawn, event in acts:
         if event.do in SECRET_ACTIONS:
             runs[pawn] = 1 + runs[pawn] * (event.do is Action.SNEAK)

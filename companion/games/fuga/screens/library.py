@@ -75,10 +75,15 @@ class LibraryScreen(NoirScreen):
 
     def __init__(self, choose: Callable[[Board], object]) -> None:
         super().__init__()
-        self._choose, self.saved = choose, SavedBoards([], [], [])
+        self._choose = choose
+        self._saved = SavedBoards([], [], [])
 
     def shown(self) -> None:
-        self.shell.work(maps.saved_boards, self.updating(partial(setattr, self, "saved")))
+        self.shell.work(maps.saved_boards, self._loaded)
+
+    def _loaded(self, saved: SavedBoards) -> None:
+        self._saved = saved
+        self.update()
 
     def _and_reload(self, change: Callable[..., object], *given: object) -> None:
         change(*given)
@@ -88,7 +93,7 @@ class LibraryScreen(NoirScreen):
         importing = partial(files.open_file, self.shell, _("Import a map"), (".json",), self._import)
         own = Button(_("Your board"), self._add, "own", kind="main", icon="plus")
         buttons = row(own, Button(_("Import a map"), importing, "import", icon="load"), height=BUTTON)
-        return column(Part(lambda: self.saved, lambda _kept: self._cards()), buttons)
+        return column(Part(lambda: self._saved, lambda _kept: self._cards()), buttons)
 
     def _add(self) -> None:
         tracing = partial(trace.begin_tracing, self.shell, self._take_traced)
@@ -105,16 +110,16 @@ class LibraryScreen(NoirScreen):
             return column(card, Button(text, action, f"more:{card.key}", kind="quiet", height=TARGET), gap=4)
 
         cells = []
-        for board in (Board(bundled_map()), *self.saved.maps):
+        for board in (Board(bundled_map()), *self._saved.maps):
             key = f"map:{board.city.name}" if board.id else "bundled"
             card = BoardCard(board, partial(self._take, board), key, _("Play on this board"))
             cells.append(cell(card, _("More…"), partial(self._more, board)))
-        for board in self.saved.tracings:
+        for board in self._saved.tracings:
             card = BoardCard(board, partial(self._trace, board), f"tracing:{board.city.name}", _("Go on tracing"))
             cells.append(cell(card, _("Throw away"), partial(self._ask_discard, board)))
         columns = 2 if portrait() else 3
         cells += [Widget() for _gap in range(columns - len(cells))]
-        faults = (Paragraph(fault, colour=NOIR.warning) for fault in self.saved.faults[:10])
+        faults = (Paragraph(fault, colour=NOIR.warning) for fault in self._saved.faults[:10])
         return scroll(*faults, grid(cells, columns, 390 if short() or len(cells) > 3 else 470))
 
     def _take(self, board: Board) -> None:
@@ -131,7 +136,8 @@ class LibraryScreen(NoirScreen):
     def _more(self, board: Board) -> None:
         write = partial(maps.write_file, board=board)
         export = partial(files.export, self.shell, _("Export the map"), maps.file_name(board), write)
-        balance, named = partial(_show_balance, self.shell, board), partial(self._and_reload, maps.rename, board)
+        balance = partial(_show_balance, self.shell, board)
+        named = partial(self._and_reload, maps.rename, board)
         rename = partial(self.shell.dialogs.ask_text, _("Name this map"), board.city.name, _("Name"), named)
         options = (
             (Button(_("Edit places and roads"), partial(self._trace, board), "edit", icon="edit"), board.id),

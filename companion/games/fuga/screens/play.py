@@ -293,7 +293,8 @@ class SeatPanel(BoardListener):
 
     def _tool_row(self, states: tuple[bool, bool, list[Choice]]) -> Widget | None:
         """The seat's tools, between the tablet's own."""
-        (heat_offered, heat_on, tools), view = states, self.view
+        heat_offered, heat_on, tools = states
+        view = self.view
         words = _("What they know") if view.secrets else _("Heat map")
         buttons = [ToolButton(words, "target", self._toggle_heat, "heat", heat_on)] if heat_offered else []
         for key, label, offered, _main, selected in tools:
@@ -329,7 +330,8 @@ class PlayScreen(GameScreen[FugaView]):
     def __init__(self, match: Match[Any, FugaView], rematch: Rematch) -> None:
         view = match.view(TABLE).game
         super().__init__(match, Side.CRIMINALS if set(view.public.setup.computer) == {Side.POLICE} else Side.POLICE)
-        self._rematch, self.curtain = rematch, Curtain(self)
+        self._rematch = rematch
+        self.curtain = Curtain(self)
         self.shared_by = tuple(Side) if self.curtain.in_use else ()
         self._ending: LiveEnding | None = None
         saved = maps.load(view.seating.board)

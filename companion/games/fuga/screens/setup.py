@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
-from operator import setitem
 from typing import Any
 
 from kivy.metrics import dp
@@ -29,7 +28,7 @@ from companion.games.fuga.rules import options as limits
 from companion.games.fuga.rules.header import Player
 from companion.games.fuga.rules.naming import SIDE_NAMES, STRENGTH_NAMES, is_stand_in, pawn_name, player_name
 from companion.games.fuga.rules.options import DangerDrop, DoublingBack, Options, PoliceTurns, Wounds, read_options
-from companion.games.fuga.rules.pieces import MAX_HITS, TEAMS, Colour, Pawn, Side
+from companion.games.fuga.rules.pieces import MAX_HITS, TEAMS, Colour, Pawn, Side, Strength
 from companion.games.fuga.screens import graphics, widgets
 from companion.games.fuga.screens.boardview import BoardListener, MapView, Target
 from companion.games.fuga.screens.library import BoardCard, LibraryScreen
@@ -152,22 +151,28 @@ class SetupScreen(NoirScreen):
         return _("Trail {slots} · Danger {danger}").format(slots=options.trail_slots, danger=options.danger)
 
     def _side(self, side: Side) -> Widget:
-        game, computer, choose = self.game, self.game.computer is side, self.updating(self.game.choose_computer)
+        game, computer = self.game, self.game.computer is side
+        choose = self.updating(game.choose_computer)
         to_people = partial(choose, None if computer else game.computer)
         people = Button(_("People"), to_people, f"{side}:people", selected=not computer, height=TARGET)
         bot = Button(_("Computer"), partial(choose, side), f"{side}:computer", selected=computer, height=TARGET)
         name = sized(Text(SIDE_NAMES[side], 30, NOIR.text, "display", "left"), share=0.55)
-        set_strength = self.updating(partial(setattr, game, "strength"))
-        lines = [segments(STRENGTH_NAMES, game.strength, set_strength, "strength")] if computer else self._seats(side)
+        strengths = segments(STRENGTH_NAMES, game.strength, self._set_strength, "strength")
+        lines = [strengths] if computer else self._seats(side)
         edge = NOIR.accent if side is Side.CRIMINALS else NOIR.text
         return Panel(row(name, row(people, bot, gap=6), height=TARGET), *lines, tight=True, gap=6, pad=8, edge=edge)
+
+    def _set_strength(self, strength: Strength) -> None:
+        self.game.strength = strength
+        self.update()
 
     def _seats(self, side: Side) -> list[Widget]:
         seats: list[Widget] = [
             PlayerButton(player, partial(self._ask_name, side, index), f"seat:{side}:{index}")
             for index, player in enumerate(self.game.players(side))
         ]
-        small, extras = partial(Button, kind="quiet", height=TARGET, size=SMALL + 1), []
+        small = partial(Button, kind="quiet", height=TARGET, size=SMALL + 1)
+        extras = []
         if self.game.has_room(side):
             extras.append(small(_("Add a player"), partial(self._ask_name, side, None), f"add:{side}", icon="plus"))
         if len(seats) > 1:
@@ -190,11 +195,16 @@ class SetupScreen(NoirScreen):
         widgets.ask_name(self.shell, SIDE_NAMES[side], old, lambda _typed: known, take, leave)
 
     def _share(self, side: Side) -> None:
-        game, lines = self.game, []
+        def give(pawn: Pawn, index: int) -> None:
+            game.holders[pawn] = index
+            self.update()
+
+        game = self.game
         names = dict(enumerate(map(player_name, game.names[side])))
         holders = {pawn: index for index, player in enumerate(game.players(side)) for pawn in player.pawns}
+        lines = []
         for pawn in TEAMS[side]:
-            choice = segments(names, holders[pawn], self.updating(partial(setitem, game.holders, pawn)), pawn)
+            choice = segments(names, holders[pawn], partial(give, pawn), pawn)
             lines.append(row(sized(Picture(partial(graphics.token, pawn)), 40, 40), choice, height=TARGET))
         page = column(*lines, gap=6, tight=True)
         self.shell.dialogs.open(Dialog(_("Who plays which pawn?"), page, buttons=[ok_button(_("Done"))], width=780))

@@ -176,8 +176,8 @@ class TraceScreen(NoirScreen, BoardListener):
         self.tracing, self._done, self._photo = Tracing(board), done, board.picture
         self._board = MapView(board.city, board.picture, steady=True)
         few = board.picture and len(board.city.places) < places.MIN_PLACES
-        self.tool = TracingTool.PLACES if few else TracingTool.ROADS
-        self.colour = RoadColour.GREEN
+        self._tool = TracingTool.PLACES if few else TracingTool.ROADS
+        self._colour = RoadColour.GREEN
         self._fault: Words | None = None
         self._progress: int | None = None  # per cent, while the app is looking at the photo
         self._doubt: Place | Road | None = None  # that is being asked about
@@ -191,14 +191,14 @@ class TraceScreen(NoirScreen, BoardListener):
 
     def body(self) -> Widget:
         def state() -> object:
-            return self.tool, self.colour, self._doubt, self._progress is None, self._can_find()
+            return self._tool, self._colour, self._doubt, self._progress is None, self._can_find()
 
         board = self._board.placed(self._paint)
         report = Panel(Part(lambda: (self.tracing.city, self._instruction()), lambda _traced: self._report()))
         names = {TracingTool.PLACES: _("Places"), TracingTool.ROADS: _("Roads")}
         save = Button(_("Save and play"), None, "save", kind="main", icon="check")
         listing = Button(_("Names"), self._show_names, "names", height=None, size=SMALL + 1)
-        choice = sized(small_segments(names, self.tool, self.updating(partial(setattr, self, "tool")), "tool"), share=2)
+        choice = sized(small_segments(names, self._tool, self._pick_tool, "tool"), share=2)
         tools = Part(state, self._controls), row(choice, listing, height=TARGET, gap=6), live(save, self._offer_saving)
         if portrait():
             return column(board, row(report, column(Widget(), *tools, gap=6), height=250))
@@ -217,15 +217,23 @@ class TraceScreen(NoirScreen, BoardListener):
         if doubt := self._doubt:
             yes, no = (partial(self.updating(self.tracing.settle), doubt, right) for right in (True, False))
             return row(Button(_("No"), no, "wrong"), Button(_("Yes"), yes, "right", kind="main"), height=BUTTON, gap=6)
-        roads, pick = self.tool is TracingTool.ROADS, self.updating(partial(setattr, self, "colour"))
-        pens = (RoadButton(each, partial(pick, each), each is self.colour) for each in RoadColour)
+        roads = self._tool is TracingTool.ROADS
+        pens = (RoadButton(each, partial(self._pick_colour, each), each is self._colour) for each in RoadColour)
         words = _("Find the other roads") if roads else _("Find more places")
         find = Button(words, self._find, "find", icon="search") if self._can_find() else None
         return column(row(*pens, height=BUTTON, gap=6) if roads else None, find, gap=6, tight=True)
 
+    def _pick_tool(self, tool: TracingTool) -> None:
+        self._tool = tool
+        self.update()
+
+    def _pick_colour(self, colour: RoadColour) -> None:
+        self._colour = colour
+        self.update()
+
     def _paint(self) -> None:
         city, self._fault = self.tracing.city, self.tracing.fault()
-        self._board.city, self._board.snaps = city, self.tool is TracingTool.ROADS
+        self._board.city, self._board.snaps = city, self._tool is TracingTool.ROADS
         cut_off = unreachable(city.names, city.roads) if city.roads and not self._finding_roads else []
         overlay = Overlay(signs=[(place, Sign("fault")) for place in cut_off])
         doubt = next(iter(self.tracing.doubts), None)
@@ -266,7 +274,7 @@ class TraceScreen(NoirScreen, BoardListener):
             return words.format(colour=COLOUR_NAMES[self._doubt.colour], count=len(self.tracing.doubts))
         if self._doubt:
             return _("Is there a place in the red ring? ({count} to check)").format(count=len(self.tracing.doubts))
-        if self.tool is TracingTool.ROADS:
+        if self._tool is TracingTool.ROADS:
             if self._finding_roads:
                 return _(
                     "Drag along two roads of each colour, where no other runs beside them. "
@@ -282,7 +290,7 @@ class TraceScreen(NoirScreen, BoardListener):
 
     def _can_find(self) -> bool:
         city = self.tracing.city
-        examples = city.roads if self.tool is TracingTool.ROADS else len(city.places) >= EXAMPLES
+        examples = city.roads if self._tool is TracingTool.ROADS else len(city.places) >= EXAMPLES
         return bool(examples and self._photo) and self._progress is None
 
     def _find(self) -> None:
@@ -291,7 +299,7 @@ class TraceScreen(NoirScreen, BoardListener):
                 self.shell.toast(_("Nothing more was found."))
 
         city, tracing = self.tracing.city, self.tracing
-        if self.tool is TracingTool.ROADS:
+        if self._tool is TracingTool.ROADS:
             self._look(lambda photo, tell: photo.more_roads(city, tell), lambda new: found(tracing.take_roads(new)))
         else:
             self._look(lambda photo, tell: photo.more_places(city, tell), lambda new: found(tracing.take_places(new)))
@@ -343,7 +351,7 @@ class TraceScreen(NoirScreen, BoardListener):
 
     def tap_board(self, target: Target | None, point: Point) -> None:
         """On a photo, a tap adds or removes a place with a number. Any other place has its name asked for."""
-        tracing, placing = self.tracing, self.tool is TracingTool.PLACES
+        tracing, placing = self.tracing, self._tool is TracingTool.PLACES
         if target is not None:
             if not (self._photo and target.isdigit()):
                 ask_place_name(self.shell, tracing, target, partial(tracing.rename_place, target))
@@ -359,12 +367,12 @@ class TraceScreen(NoirScreen, BoardListener):
         self.update()
 
     def drag_ink(self, target: Target) -> Colour:
-        return graphics.ROADS[self.colour][0] if self.tool is TracingTool.ROADS else graphics.PAPER
+        return graphics.ROADS[self._colour][0] if self._tool is TracingTool.ROADS else graphics.PAPER
 
     def drop(self, target: Target, place: str | None, point: Point) -> None:
         passed = [*self._board.stroke, *([place] if place else [])]
-        roads = [Road(start, end, self.colour) for start, end in pairwise(passed) if start != end]
-        if self.tool is not TracingTool.ROADS:
+        roads = [Road(start, end, self._colour) for start, end in pairwise(passed) if start != end]
+        if self._tool is not TracingTool.ROADS:
             self.tracing.move_place(target, clamped(point))
         elif roads and not self.tracing.toggle_roads(roads):
             words = _("The road between {start} and {end} is rubbed out.")
