@@ -10,7 +10,7 @@ from companion.games.fuga.match import FugaMatch
 from companion.games.fuga.rules import lines
 from companion.games.fuga.rules.options import Options, PoliceTurns, RuleSet, Tracking
 from companion.games.fuga.rules.pieces import PAWNS, Colour, Road, Side, Strength
-from companion.games.fuga.seats import NEW_DEVICE, TABLET, Gesture, Input
+from companion.games.fuga.seats import NEW_DEVICE, TABLET, Command, Gesture, Input, LiftCurtain
 from companion.match.seats import TABLE, Choose, Redo, Undo
 from tests.fuga.town import NAMES, header
 from tests.match.helpers import submit
@@ -93,3 +93,14 @@ def test_a_secret_road_is_recorded_only_if_the_route_needs_it(end, published, ta
         submit(match, Side.POLICE, lines.add_road(road))
     tap(end, "hide")
     assert match.view(Side.CRIMINALS).game.secrets.roads == ((road,) if taken else ())
+
+
+def test_a_tool_of_the_police_waits_while_the_criminals_are_behind_the_curtain():
+    match = FugaMatch.unsaved(header())
+    for key in ("correct", "counters", "danger-1"):
+        submit(match, Side.POLICE, Input("bo", Gesture.KEY, key))
+    before = match.view(Side.POLICE).exchange.phones["bo"]
+    submit(match, Side.CRIMINALS, LiftCurtain())
+    assert before.move_of("set") and not match.view(Side.POLICE).exchange.phones["bo"].choices
+    submit(match, Side.CRIMINALS, Command.DROP_CURTAIN)
+    assert match.view(Side.POLICE).exchange.phones["bo"] == before

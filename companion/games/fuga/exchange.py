@@ -227,7 +227,7 @@ def _mode(view: FugaView, draft: Draft, device: str) -> Mode:
     kind: type[Mode] = Mode
     if public.over:
         kind = _Ended
-    elif tool:
+    elif tool and view.may_correct:  # it waits while the criminals are behind the curtain
         kind = tool
     elif public.side in public.setup.computer:
         kind = ComputersTurn
