@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Generic
@@ -173,5 +174,5 @@ def _tidied(value: object) -> Line:
     line = fields.fields(value, "line")
     do = fields.required(line, "do")
     if not (isinstance(do, str) and do.isascii() and do.islower() and do.isidentifier()):  # as nearly all are
-        line["do"] = fields.word(fields.name(do, "do"))
+        line["do"] = re.sub("[ -]", "_", fields.word(fields.name(do, "do")))
     return line

@@ -93,6 +93,12 @@ def test_a_fall_is_told_with_where_it_goes_and_an_undo_tells_nothing_again(start
     assert [(update.events, update.after.game.happened) for update in updates[1:]] == [((view.Rewound(),), ())] * 3
 
 
+@pytest.mark.parametrize("shown", [(), ({"do": "smugglers", "cards": {}},)])
+def test_a_game_scored_by_mistake_after_the_set_up_goes_on_with_its_first_round(start, shown):
+    game = start(header(), *SET_UP, *shown).do({"do": "end"}).reopen().do({"do": "resume"})
+    assert (game.view.round, game.view.stage) == (1, Stage.SMUGGLERS)
+
+
 def test_a_player_sees_the_table_and_enters_no_turn(start):
     game = start(header(), SET_UP[0])
     bo = game.match.view(player_seat(1))

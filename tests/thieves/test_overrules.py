@@ -86,9 +86,14 @@ def test_a_game_scored_in_the_middle_of_a_round_resumes_with_the_next():
 @pytest.mark.parametrize("shown", [(), (smugglers(),)])
 def test_a_game_scored_before_a_rounds_first_card_resumes_with_that_round(shown):
     for between in (stocked(), play(in_a_round(), does("skip", "Ada"), does("skip", "Bo"))):
-        state = play(between, *shown, END, RESUME)
+        state = play(between, *shown, END | {"unplayed": True}, RESUME)
         assert (state.round, state.stage, state.acted) == (between.round, Stage.SMUGGLERS, set())
         assert (state.players, state.box) == (between.players, between.box)
+
+
+def test_a_round_with_a_card_is_not_unplayed():
+    with pytest.raises(Illegal):
+        play(in_a_round(), END | {"unplayed": True})
 
 
 def test_a_game_scored_during_the_set_up_resumes_with_those_who_have_yet_to_stock():

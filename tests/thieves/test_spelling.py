@@ -23,6 +23,11 @@ def test_a_twist_is_told_and_drawn(start):
     assert str(game.match.view(TABLE).exchange.story[-1]) == "Top level twisted clockwise."
 
 
+def test_so_is_a_turn_of_the_box_with_no_underscore(start):
+    game = resumed_with(start(header(), *SET_UP), {"do": "Turn box", "turn": "cw"})
+    assert game.view.latest == (Handled({"do": "turn_box", "turn": "cw"}),)
+
+
 def test_an_open_drawer_is_shown_and_asked_about(start):
     game = start(header(), *SET_UP, *cards(Ada="master_thief", Bo=("detective", 1), Cy=("detective", 2)))
     assert open_drawer(resumed_with(game, ADA_OPENS).view) == at("3s")

@@ -19,7 +19,7 @@ from companion.games.thieves.exchange import cushions, table
 from companion.games.thieves.exchange.offer import Offer
 from companion.games.thieves.mending import referee
 from companion.games.thieves.mending.referee import AskDetails, AskHandling, SearchFor, Write
-from companion.games.thieves.rules import choices
+from companion.games.thieves.rules import choices, overrules
 from companion.games.thieves.rules.lines import OPENINGS, cushions_line
 from companion.games.thieves.rules.setup import Stage
 from companion.games.thieves.rules.state import State
@@ -164,6 +164,8 @@ class ThievesMatch(Match[State, View]):
         match move:
             case {"do": "end"} if self._sensors.decoder and timeline.state.rounds and not timeline.state.over:
                 self._sensors.decoder.ask_to_end()
+            case {"do": "end"} if overrules.awaits_first_card(timeline.state):
+                self._follow(Write([{"do": "end", "unplayed": True}]))
             case {"do": "correct", "players": dict(counts)} if timeline.state.stage is Stage.COUNT:
                 self._follow(Write([{"do": "correct", "players": counts}]))
                 self._counted_by |= dict.fromkeys(counts, seat)

@@ -32,6 +32,7 @@ _RULES: dict[type, Callable[[State, Any], State]] = {
     moves.Skip: overrules.skip,
     moves.Leave: overrules.leave,
     moves.Forget: overrules.forget,
+    moves.EndUnplayed: overrules.end_unplayed,
 }
 _BARE = {
     moves.Bare.BEGIN: rounds.begin_round,

@@ -48,6 +48,7 @@ _FIELDS = {
     "twisted": ("levels",),
     "moved": ("from", "to", "flipped"),
     **{bare.value: () for bare in moves.Bare},
+    "end": ("unplayed",),
 }
 
 
@@ -121,6 +122,8 @@ def read_move(line: Line, names: Names) -> moves.Move:
             cards = _by_seat(fields.required(line, "cards"), "cards", names)
             read = ((who, *_card(card if do == "reveal" else [Role.SMUGGLER, card])) for who, card in cards)
             return moves.Cards(do == "reveal", tuple(read), _flag(line, "ask"))
+        case "end" if _flag(line, "unplayed"):
+            return moves.EndUnplayed()
         case "lower":
             than = fields.required(line, "than")
             others = fields.sequence([than] if isinstance(than, str) else than, "than", MAX_PLAYERS)

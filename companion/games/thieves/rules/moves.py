@@ -212,6 +212,11 @@ class Forget:
     positions: tuple[Position, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class EndUnplayed:
+    """The game ends before any card of its round has been shown."""
+
+
 class Bare(StrEnum):
     BEGIN = "begin"
     NEXT = "next"
@@ -223,7 +228,8 @@ class Bare(StrEnum):
 Handle = Twist | Flip | TurnBox
 Felt = DockOpening | DockTwist | DockMove
 HandsFree = ShowCard | CallFoul | Felt
-Move = Open | PutIn | TrySecret | Pick | Cards | Lower | Handle | Cushions | ByPlayer | Forget | HandsFree | Bare
+Overrule = Forget | EndUnplayed
+Move = Open | PutIn | TrySecret | Pick | Cards | Lower | Handle | Cushions | ByPlayer | Overrule | HandsFree | Bare
 
 
 def written(move: Handle) -> dict[str, object]:

@@ -69,11 +69,20 @@ def count(state: State, move: moves.Count) -> State:
 def end(state: State) -> State:
     if state.stage is Stage.COUNT:
         raise prompts.not_now(state)
-    no_card_shown = state.stage is Stage.REVEAL and not any(player.card for player in state.players)
-    if state.stage is Stage.SMUGGLERS or no_card_shown:
-        # The round has not begun. If the game is resumed before the first, the box must not be stocked again.
-        state = state._replace(round=state.round - 1, acted=frozenset(state.seats if state.round == 1 else ()))
-    return rounds.ended(state)
+    not_begun = state.stage is Stage.SMUGGLERS
+    return rounds.ended(state._replace(round=state.round - not_begun))
+
+
+def awaits_first_card(state: State) -> bool:
+    waiting = state.stage in (Stage.SMUGGLERS, Stage.REVEAL) and not state.setup.hands_free
+    return waiting and not any(player.card for player in state.players)
+
+
+def end_unplayed(state: State, _move: moves.EndUnplayed) -> State:
+    """The round does not count. If it is the first and the game is resumed, the box is not stocked again."""
+    if not awaits_first_card(state):
+        raise prompts.not_now(state)
+    return rounds.ended(state._replace(round=state.round - 1, acted=frozenset(state.seats if state.round == 1 else ())))
 
 
 def resume(state: State) -> State:
