@@ -1,4 +1,4 @@
-"""A damaged game with a PIN, and the mark that says it has been rescued. Never change the folder."""
+"""The mark that says a game with a PIN has been rescued. Never change the folder."""
 
 import shutil
 from pathlib import Path
@@ -11,5 +11,6 @@ from companion.records import history
 
 def test_the_mark_still_counts(tmp_path):
     games = shutil.copytree(Path(__file__).parent / "rescued", tmp_path / "games")
+    shutil.copy(Path(__file__).parent / "marks-and-pins" / "game.jsonl", games)
     with pytest.raises(Refusal, match="rescued already"):
         history.rescue(games / "game.jsonl")

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from companion.core.errors import Illegal
 from companion.core.fields import Line
@@ -14,9 +13,6 @@ from companion.games.fuga.rules.secret import CriminalsView
 from companion.games.fuga.seats import NEW_DEVICE, TABLET, FugaView
 from companion.match.seats import CANCEL, Choice, Question, SetDraft
 
-if TYPE_CHECKING:
-    from companion.games.fuga.turns import Mode
-
 _PHONES_KEPT = 12
 
 
@@ -26,7 +22,7 @@ class Selection:
     place: str = ""  # that was tapped and waits to be confirmed, or a new road's first end
     inspected: Pawn | None = None  # another pawn, whose reach is shown
     declaring: bool = False  # taps give the places on a secret route
-    tool: "type[Mode] | None" = None  # what taps on the board are for, in place of the turn
+    tool: type | None = None  # the Mode that takes taps on the board, in place of the turn
     round: int = 1  # the notebook's page
     pen: Pawn | None = None  # the criminal whom marks are for; None is either
     erased: tuple[str, ...] = ()  # the marks that were last rubbed out
