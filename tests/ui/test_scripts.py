@@ -11,8 +11,8 @@ import uharfbuzz as hb
 from companion.core.language import Language
 from companion.core.letters import letters
 from companion.core.messages import listed
-from companion.devices import lettering
-from companion.devices.lettering import harfbuzz, runs
+from companion.devices.lettering import harfbuzz, lines
+from companion.devices.lettering.lines import runs
 from companion.frontends.kivy.kit import text, theme
 from companion.frontends.web.routes import worded
 from companion.games.fuga.rules import places
@@ -120,7 +120,7 @@ def test_a_device_without_the_font_says_so_as_the_name_is_typed(app, monkeypatch
 def test_a_file_that_is_no_font_is_passed_over(tmp_path):
     (tmp_path / "broken.ttf").write_text("no font")
     style = PLAIN._replace(fonts=(str(tmp_path / "broken.ttf"), str(tmp_path / "gone.ttf")))
-    assert lettering.lacking("美咲", style) == []
+    assert lines.lacking("美咲", style) == []
 
 
 def test_the_cursor_follows_the_direction_of_writing_and_an_emoji_is_rubbed_out_whole(app):
@@ -146,8 +146,8 @@ def test_android_is_asked_to_draw_each_run_in_its_direction(monkeypatch):
     monkeypatch.delitem(sys.modules, "companion.devices.android.pen", raising=False)
     from companion.devices.android.pen import AndroidPen
 
-    monkeypatch.setattr(lettering, "_pen", AndroidPen)
-    page = lettering.picture(["Bo, نور"], PLAIN, 20, (255, 0, 0), 24, 18, 0)
+    monkeypatch.setattr(lines, "_pen", AndroidPen)
+    page = lines.picture(["Bo, نور"], PLAIN, 20, (255, 0, 0), 24, 18, 0)
     drawn = [call.args[:3] for call in made.return_value.drawText.call_args_list]
     assert drawn == [("\u200eBo", 0, 18), ("\u200e, ", 10, 18), ("\u200fنور", 20, 18)]
     assert page.getpixel((0, 0))[:3] == (255, 0, 0)

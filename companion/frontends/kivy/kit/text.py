@@ -15,8 +15,8 @@ from PIL import Image
 
 from companion.core.letters import letters
 from companion.core.messages import Words
-from companion.devices import lettering
 from companion.devices.lettering import Style
+from companion.devices.lettering import lines as lettering
 from companion.frontends.kivy.kit import art, theme
 from companion.frontends.kivy.kit.art import texture_of
 from companion.frontends.kivy.kit.drawing import Box, Drawn, draw_texture
