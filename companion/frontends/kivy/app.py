@@ -53,7 +53,9 @@ class FirstScreen(HomeScreen):
 
 
 def _finish_starting() -> None:
-    from companion.records.history import History  # the first frame need not wait for it
+    # The first frame need not wait for these, and the first game should not.
+    from companion.frontends.kivy import phones  # noqa: F401
+    from companion.records.history import History
 
     disk.clear_all_drafts()
     for plugin in PLUGINS.values():
