@@ -190,6 +190,16 @@ def test_the_counts_that_are_offered_do_not_tell_what_another_drawer_holds():
     assert offered(("1e", "2e", "3e"))[1] == Gems()
 
 
+def test_the_count_on_the_scoreboard_is_among_those_offered():
+    table = Docked(False, ("1e", "1e", "3e"))
+    table.plays("thief", "detective", "detective")
+    table.opens(0, "1e")
+    table.tap({"do": "end"})
+    table.match.close()
+    (doubt,) = (each for each in table.view.sensors.doubts if each.cushion == ("Ada", "black"))
+    assert table.view.players[0].black == doubt.counts[0] == Gems(8)
+
+
 def test_a_dock_alone_asks_only_where_the_stories_differ(alone):
     alone.feels(Twisted(1))
     alone.plays("thief", "thief", "detective")

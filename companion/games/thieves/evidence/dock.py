@@ -150,6 +150,8 @@ def doubts(state: State, ending: bool) -> tuple[CushionInDoubt, ...]:
                 offered = [before.minus(fakes) for fakes in _USUAL_GAINS if before.holds(fakes)]
             else:
                 offered = [before.plus(gain) for gain in _USUAL_GAINS]
+                if state.cushions[cushion] not in offered:  # the scoreboard shows it, so it tells nothing new
+                    offered = [state.cushions[cushion], *offered[:-1]]
             found.append(CushionInDoubt(cushion, tuple(offered)))
     # If the fakes are not all gone after all, the other counts can wait.
     return tuple(sorted(found, key=lambda each: each.cushion[1] != "white" or bool(state.cushions[each.cushion])))
