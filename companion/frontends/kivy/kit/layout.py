@@ -123,9 +123,6 @@ def space(share: float = 1) -> Widget:
     return Widget(size_hint=(share, share))
 
 
-_SCROLL_BAR = 10  # the room beside a page that scrolls
-
-
 class _StillScrollView(ScrollView):
     def _bind_inactive_bar_color(self, *_args: object) -> None:
         """Kivy would fade the bar from one colour to the same, and redraw the window for it."""
@@ -134,15 +131,15 @@ class _StillScrollView(ScrollView):
 def scroll(*children: Widget | None, gap: float = GAP) -> ScrollView:
     """A tight column that scrolls."""
     content = column(*children, gap=gap, tight=True)
+    content.padding = (0, 0, 1, 0)  # plates are rounded to whole pixels, and a button could lose its right edge
     bar = look.palette.edge
     view = _StillScrollView(do_scroll_x=False, bar_width=dp(4), bar_color=bar, bar_inactive_color=bar)
+    view.bar_margin = -dp(6)  # in the gap beside it: making room would wrap the text anew, which can end the scrolling
     view.effect_cls, view.always_overscroll = ScrollEffect, False
 
     def scroll_if_needed(*_args: object) -> None:
         # A page that can scroll holds every tap back for a moment, in case it is a swipe.
         view.do_scroll_y = content.height > view.height
-        # Plates are rounded to whole pixels, and with no room at all a button could lose its right edge.
-        content.padding = (0, 0, dp(_SCROLL_BAR) if view.do_scroll_y else 1, 0)
 
     for part in (view, content):
         part.fbind("height", scroll_if_needed)
