@@ -108,14 +108,14 @@ def test_a_kept_layout_that_was_put_away_before_its_first_frame_is_painted_when_
     assert app.find("police").painted
 
 
-@pytest.mark.parametrize(("lines", "room"), [(2, 1), (200, 10)])
-def test_a_page_leaves_room_for_its_bar_only_if_it_scrolls(app, lines, room):
+@pytest.mark.parametrize("lines", [1, 200])
+def test_a_page_is_as_wide_whether_or_not_it_scrolls_so_that_its_layout_settles(app, lines):
     from companion.frontends.kivy.kit.layout import scroll
     from companion.frontends.kivy.kit.text import Paragraph
 
     app.shell.screen.add_widget(page := scroll(words := Paragraph("line\n" * lines)))
     app.settle()
-    assert page.width - words.width == room
+    assert (page.do_scroll_y, page.width - words.width) == (lines > 1, 1)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="making a link needs a privilege")
