@@ -1,4 +1,10 @@
-"""python -m benchmarks.recognition PHOTOS [--stones FOLDER] [--tables FOLDER] [--only PART]"""
+"""python -m benchmarks.recognition PHOTOS [--stones FOLDER] [--tables FOLDER] [--only PART]
+
+The published stones are from Gemstones Images (Kaggle, lsind18), as selected in Chow and Reyes-Aldasoro's hybchow/gems.
+The tables are from Tremirre/cv-game-states-recognition, kasiabadio/image-recognition, nicolashahn/set-solver,
+LeviRSelf/TTR-ImageAnalysis, brian-yu/cs4501-cv, tmikonen/magic_card_detector and the videos of benchmarks.footage.
+The Examples' own script laid their cushions, with fresh seeds.
+"""
 
 import functools
 import json
