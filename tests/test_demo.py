@@ -20,18 +20,13 @@ def test_the_longest_words_at_their_largest_fit_every_window(scene):
     assert (result.returncode, result.stderr) == (0, "")
 
 
-def test_so_does_italian_on_the_smallest_tablet():
-    result = demo("--size", "1024x600", "--language", "it")
-    assert (result.returncode, result.stderr) == (0, "")
-
-
-def test_each_kind_of_screen_is_saved_and_the_owners_folder_is_left_alone(tmp_path, home):
-    result = demo("--screenshots", str(tmp_path / "screens"))
+def test_italian_fits_the_smallest_tablet_each_screen_is_saved_and_the_owners_folder_is_left_alone(tmp_path, home):
+    result = demo("--size", "1024x600", "--language", "it", "--screenshots", str(tmp_path / "screens"))
     assert (result.returncode, result.stderr) == (0, "")
     pictures = list((tmp_path / "screens").glob("*.png"))
     assert {picture.stem.split("-")[0] for picture in pictures} >= set(SCENES)
     for picture in pictures:
         with Image.open(picture) as image:
-            assert image.size == (1280, 800)
+            assert image.size == (1024, 600)
             assert image.convert("L").getextrema()[1] > 200, picture.name
     assert not home.exists()
