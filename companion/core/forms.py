@@ -74,8 +74,9 @@ def _sequence(value: object, form: Any) -> Any:
 
 
 def _dataclass_hook(form: Any) -> Callable[[object, Any], Any]:
+    hints = get_type_hints(form, include_extras=True)
     for each in dataclasses.fields(form):  # cattrs would drop the checks of an annotation that is a string
-        each.type = get_type_hints(form, include_extras=True)[each.name]
+        each.type = hints[each.name]
     structure = make_dict_structure_fn(form, _converter)
 
     def hook(value: object, _form: Any) -> Any:

@@ -403,10 +403,11 @@ def _played(
         cost += _FAKE_AFTER_A_DROP * (not state.drawer_open)
         put_in = moves.PutIn(seat, heap, alarm and bool(heap), anyway=True)
         ends.append((turns.place(state._replace(stage=Stage.PLACE), put_in), cost))
+    before = start.cushions.values()
     ways = []
     for end, cost in ends:
         assert end.box and end.turn
-        changes = enumerate(map(Gems.minus, end.cushions.values(), start.cushions.values()))
+        changes = enumerate(map(Gems.minus, end.cushions.values(), before))
         ways.append((end.box[0], end.turn, [(index, gems) for index, gems in changes if gems], cost))
     return ways
 
